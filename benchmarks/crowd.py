@@ -15,7 +15,8 @@ SCREENS, SYSTEMS, JUDGEMENTS_PER_ITEM = 100, 4, 2
 
 
 def run(protocol: str, seed: int) -> None:
-    from annotation.actions import assessing, excluding, sharing
+    from annotation.actions import assessing
+    from annotation.actions.running import excluding, sharing
     from annotation.models import Assessment
     from annotation.reports.document import build_report
     from annotation.reports.progress import progress

@@ -39,7 +39,8 @@ def fill(environment: dict[str, str], judgements: int, annotators: int) -> None:
     site.prepare()
     from django.db import connection, transaction
 
-    from annotation.actions import bulk, campaigns, scoring
+    from annotation.actions import bulk, scoring
+    from annotation.actions.setup import campaigns
     from annotation.formats.records import Texts
     from annotation.models import Assignment, Judgement
     from annotation.protocols.design import Design

@@ -32,7 +32,8 @@ def fill(environment: dict[str, str], protocol: str, judgements: int) -> None:
     site.prepare()
     from django.db import transaction
 
-    from annotation.actions import bulk, campaigns
+    from annotation.actions import bulk
+    from annotation.actions.setup import campaigns
     from annotation.formats.texts import Texts
     from annotation.models import Assignment, Judgement, MetricScore, Output, Task
     from annotation.protocols.design import Design

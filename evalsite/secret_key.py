@@ -5,7 +5,7 @@ import sys
 
 from django.conf import settings
 
-from annotation.actions.keys import digest
+from annotation.actions.members.keys import digest
 from annotation.errors import InputError
 from annotation.models import SecretKey
 from evalsite import environment

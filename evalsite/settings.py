@@ -136,9 +136,9 @@ LOGIN_REDIRECT_URL = "home"
 SESAME_MAX_AGE = timedelta(days=1)
 SESAME_TOKEN_NAME = "key"
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT = "annotation.actions.throttling.wrong_passwords_allowed"
-AXES_CLIENT_IP_CALLABLE = "annotation.actions.throttling.client_address"
-AXES_WHITELIST_CALLABLE = "annotation.actions.throttling.is_sign_in_link"
+AXES_FAILURE_LIMIT = "annotation.actions.members.throttling.wrong_passwords_allowed"
+AXES_CLIENT_IP_CALLABLE = "annotation.actions.members.throttling.client_address"
+AXES_WHITELIST_CALLABLE = "annotation.actions.members.throttling.is_sign_in_link"
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True

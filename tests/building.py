@@ -7,7 +7,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 
-from annotation.actions import campaigns, people
+from annotation.actions.members import people
+from annotation.actions.setup import campaigns
 from annotation.formats.texts import Texts
 from annotation.formats.upload import Upload
 from annotation.protocols.design import Design

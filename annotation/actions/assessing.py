@@ -9,7 +9,8 @@ from django.db import transaction
 from django.db.models import Case, Count, F, Q, QuerySet, When
 from django.utils import timezone
 
-from annotation.actions import audit, places
+from annotation.actions import audit
+from annotation.actions.work import places
 from annotation.errors import ConflictError, InputError
 from annotation.models import Assessment, Campaign, Member, State
 from annotation.protocols.checks import HIGHEST_RATE, check_can_be_tested

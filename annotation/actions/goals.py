@@ -6,7 +6,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.actions import audit, places
+from annotation.actions import audit
+from annotation.actions.work import places
 from annotation.errors import ConflictError
 from annotation.formats.records import Criterion
 from annotation.models import Campaign, Flow, KeptVerdict, State

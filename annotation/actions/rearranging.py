@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from django.utils import timezone
 
-from annotation.actions.planning import TaskRow
+from annotation.actions.setup.planning import TaskRow
 from annotation.models import Assignment, Campaign, Output, Task
 from annotation.protocols.layout import Column, screens_for_pairs, screens_of
 from annotation.protocols.protocol import Protocol

@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from annotation.actions.planning import Plan
+from annotation.actions.setup.planning import Plan
 from annotation.errors import InputError
 from annotation.models import Campaign
 from annotation.protocols.design import Design

@@ -10,9 +10,10 @@ from itertools import batched
 from django.db import transaction
 from django.db.models import F
 
-from annotation.actions import bulk, lists, places
-from annotation.actions.planning import TaskRow
+from annotation.actions import bulk
 from annotation.actions.rearranging import Change, NewTask, Pair, Rearrangement
+from annotation.actions.setup.planning import TaskRow
+from annotation.actions.work import lists, places
 from annotation.models import Assignment, Campaign, Conflict, ListEntry, Task
 
 BLOCKS_PER_LOCK = 25

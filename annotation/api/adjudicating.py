@@ -8,7 +8,7 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import adjudicating
+from annotation.actions.running import adjudicating
 from annotation.api.base import AccountView
 from annotation.api.parsing import JSONParser, validated
 from annotation.models import Campaign, Role, Task

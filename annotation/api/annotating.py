@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation.actions import claiming, judging, screens, training
+from annotation.actions.work import claiming, judging, screens, training
 from annotation.api.authentication import IsAnnotator, LinkAuthentication
 from annotation.api.parsing import JSONParser, validated
 from annotation.models import Member, Status, Step

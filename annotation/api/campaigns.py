@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access, transfers
-from annotation.actions import campaigns, planning
-from annotation.actions.grouping import set_group
 from annotation.actions.importing import files
+from annotation.actions.running.grouping import set_group
+from annotation.actions.setup import campaigns, planning
 from annotation.api import serializers
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.actions.families import families_of, set_families
+from annotation.actions.running.families import families_of, set_families
 from annotation.api.base import AccountView
 from annotation.api.parsing import JSONParser, validated
 from annotation.models import Role

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.actions import goals, tallying
-from annotation.actions.inbox import set_handled
-from annotation.actions.paying import payment_sheet
+from annotation.actions.running.inbox import set_handled
+from annotation.actions.running.paying import payment_sheet
 from annotation.api.base import AccountView
 from annotation.api.parsing import JSONParser, validated
 from annotation.api.serializers import CampaignSerializer

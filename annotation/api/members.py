@@ -7,7 +7,8 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import audit, mailing, people
+from annotation.actions import audit
+from annotation.actions.members import mailing, people
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.api.serializers import InvitationSerializer, MemberSerializer

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions.protocols import save_protocol
+from annotation.actions.setup.protocols import save_protocol
 from annotation.api.base import AccountView
 from annotation.api.parsing import JSONParser
 from annotation.models import Campaign, Role

@@ -8,7 +8,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import audit, recruiting
+from annotation.actions import audit
+from annotation.actions.members import recruiting
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.models import Recruitment, Role

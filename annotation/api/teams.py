@@ -6,7 +6,8 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import accounts, deleting, erasing
+from annotation.actions.members import accounts, erasing
+from annotation.actions.setup import deleting
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.models import ApiToken, AuditEntry, Role

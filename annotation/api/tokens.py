@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from annotation.actions.keys import digest
+from annotation.actions.members.keys import digest
 from annotation.models import ApiToken
 
 

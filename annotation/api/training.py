@@ -7,7 +7,7 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import gold
+from annotation.actions.setup import gold
 from annotation.api.annotating import TaskSerializer
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated

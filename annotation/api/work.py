@@ -6,7 +6,8 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import copying, excluding, late_systems, sharing, withdrawing
+from annotation.actions.running import excluding, late_systems, sharing, withdrawing
+from annotation.actions.setup import copying
 from annotation.api.base import AccountView
 from annotation.api.parsing import JSONParser, validated
 from annotation.api.serializers import CampaignSerializer

@@ -16,7 +16,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from sesame.utils import get_user
 
-from annotation.actions import accounts, audit, erasing, people
+from annotation.actions import audit
+from annotation.actions.members import accounts, erasing, people
 from annotation.errors import InputError
 from annotation.pages.guards import account
 

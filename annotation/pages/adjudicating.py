@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation.actions import adjudicating
+from annotation.actions.running import adjudicating
 from annotation.errors import InputError
 from annotation.models import Campaign, Role, Task
 from annotation.pages.annotating import screen_setup

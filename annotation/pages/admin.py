@@ -18,7 +18,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotation.actions import accounts, audit, erasing
+from annotation.actions import audit
+from annotation.actions.members import accounts, erasing
 from annotation.models import ApiToken, AuditEntry, Campaign
 
 

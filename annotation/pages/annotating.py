@@ -13,7 +13,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from annotation import access, languages
-from annotation.actions import joining
+from annotation.actions.members import joining
 from annotation.models import Dataset, Member, Participant
 from annotation.protocols.protocol import Protocol
 from annotation.reports.progress import fair_share

@@ -11,7 +11,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import access, languages
-from annotation.actions import campaigns, goals, tallying
+from annotation.actions import goals, tallying
+from annotation.actions.setup import campaigns
 from annotation.models import Campaign, Role, State
 from annotation.pages.forms import LanguagesForm
 from annotation.pages.guards import account, needs_role

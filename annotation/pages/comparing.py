@@ -9,7 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from annotation import access
-from annotation.actions.families import families_of, set_families
+from annotation.actions.running.families import families_of, set_families
 from annotation.errors import InputError
 from annotation.models import Campaign, Role
 from annotation.models.texts import Family

@@ -5,8 +5,8 @@ from typing import Any
 
 from django import forms
 
-from annotation.actions.planning import copied_choices
-from annotation.actions.prefilling import judges_with_spans
+from annotation.actions.setup.planning import copied_choices
+from annotation.actions.setup.prefilling import judges_with_spans
 from annotation.formats.hints import typed_hints
 from annotation.formats.records import Hints
 from annotation.models import Campaign

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import access
-from annotation.actions.grouping import set_group
+from annotation.actions.running.grouping import set_group
 from annotation.models import Campaign, Role
 from annotation.pages.guards import account, needs_role
 from annotation.reports.progress import with_totals

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from annotation.actions.inbox import set_handled
+from annotation.actions.running.inbox import set_handled
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role
 from annotation.reports.inbox import described, remarks

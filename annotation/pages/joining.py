@@ -12,7 +12,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotation import access
-from annotation.actions import joining, keys, recruiting, throttling
+from annotation.actions.members import joining, keys, recruiting, throttling
 from annotation.models import Ending, Member, Platform, Recruitment, State, Step, Stop
 from annotation.models.recruiting import JOIN_PATH
 from annotation.pages.annotating import enter, joined, link_needed

@@ -15,7 +15,8 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse_lazy
 from django.utils import timezone
 
-from annotation.actions import audit, mailing, throttling
+from annotation.actions import audit
+from annotation.actions.members import mailing, throttling
 
 ASKED = "Was sent a link to reset the password"
 PAUSE = timedelta(minutes=5)

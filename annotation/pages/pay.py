@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation.actions.paying import payment_sheet
+from annotation.actions.running.paying import payment_sheet
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role
 from annotation.reports.pay import HIGHEST_RATE

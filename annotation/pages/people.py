@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.actions import audit, erasing, mailing, people
+from annotation.actions import audit
+from annotation.actions.members import erasing, mailing, people
 from annotation.errors import InputError
 from annotation.formats.contacts import Contact, read_contacts
 from annotation.models import Campaign, Role

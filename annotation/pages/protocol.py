@@ -16,7 +16,7 @@ from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.csp import csp_override
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.actions import protocols
+from annotation.actions.setup import protocols
 from annotation.errors import ConflictError, InputError
 from annotation.formats.protocol_toml import read_protocol, write_protocol
 from annotation.models import Campaign, Role, State

@@ -10,7 +10,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.actions import audit, recruiting
+from annotation.actions import audit
+from annotation.actions.members import recruiting
 from annotation.errors import InputError
 from annotation.models import Campaign, Ending, Platform, Role
 from annotation.pages.guards import needs_role

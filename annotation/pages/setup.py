@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import languages, transfers
-from annotation.actions import campaigns, planning
+from annotation.actions.setup import campaigns, planning
 from annotation.errors import InputError
 from annotation.models import Campaign, Role, State
 from annotation.pages.forms import DesignForm, LanguagesForm

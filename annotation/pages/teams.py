@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation.actions import deleting
+from annotation.actions.setup import deleting
 from annotation.errors import InputError
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.actions import gold
+from annotation.actions.setup import gold
 from annotation.errors import InputError
 from annotation.models import Campaign, Mark, Role, State, Use
 from annotation.pages.annotating import screen_setup

@@ -12,7 +12,8 @@ from django.urls import path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from annotation.actions import copying, excluding, late_systems, sharing, withdrawing
+from annotation.actions.running import excluding, late_systems, sharing, withdrawing
+from annotation.actions.setup import copying
 from annotation.errors import InputError
 from annotation.models import Assignment, Campaign, Role, State
 from annotation.pages.guards import account, needs_role

@@ -11,7 +11,7 @@ from evalsite.cli import goals, site, terminal
 from evalsite.cli.terminal import Documents, Lang, Name, References, Source, note, upload
 
 if TYPE_CHECKING:
-    from annotation.actions.planning import Workload
+    from annotation.actions.setup.planning import Workload
     from annotation.models import Campaign
 
 commands = typer.Typer()
@@ -72,10 +72,10 @@ def create(
     site.prepare()
     from django.db import transaction
 
-    from annotation.actions import campaigns
     from annotation.actions.goals import set_goal
     from annotation.actions.importing.files import import_and_start, import_new
-    from annotation.actions.planning import Plan
+    from annotation.actions.setup import campaigns
+    from annotation.actions.setup.planning import Plan
     from annotation.formats.hints import typed_hints
     from annotation.formats.protocol_toml import read_protocol
     from annotation.formats.suggestions import read_suggestions
@@ -161,7 +161,7 @@ def show_protocol(
 ) -> None:
     """Print a campaign's protocol as TOML."""
     campaign = site.open_campaign(name)
-    from annotation.actions.protocols import save_protocol
+    from annotation.actions.setup.protocols import save_protocol
     from annotation.formats.protocol_toml import read_protocol, write_protocol
 
     if edited:
@@ -177,7 +177,7 @@ def raise_budget(
 ) -> None:
     """Raise a campaign's budget: the number of items that it judges."""
     campaign = site.open_campaign(name)
-    from annotation.actions.sharing import change_sharing
+    from annotation.actions.running.sharing import change_sharing
 
     print(_progress_line(change_sharing(campaign, budget=None if items == "all" else items)))
 
@@ -202,7 +202,7 @@ def close(name: Name) -> None:
 
 def _set_state(name: str, state: str) -> None:
     campaign = site.open_campaign(name)
-    from annotation.actions.campaigns import set_state
+    from annotation.actions.setup.campaigns import set_state
 
     print(_progress_line(set_state(campaign, state)))
 

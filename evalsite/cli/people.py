@@ -20,7 +20,7 @@ def invite(
 ) -> None:
     """Add people to a campaign, and print their links."""
     campaign = site.open_campaign(name)
-    from annotation.actions import people
+    from annotation.actions.members import people
 
     for member in people.invite(campaign, role, [""] * count):
         print(member.link)
@@ -34,7 +34,7 @@ def links(
 ) -> None:
     """Print a campaign's personal links and open invitations."""
     campaign = site.open_campaign(name)
-    from annotation.actions import people
+    from annotation.actions.members import people
 
     if renew:
         people.renew_link(campaign, renew)
@@ -53,7 +53,7 @@ def sign_in(username: Username = None) -> None:
     from evalsite import secret_key
 
     secret_key.agree()
-    from annotation.actions import accounts
+    from annotation.actions.members import accounts
 
     print(accounts.sign_in_link(accounts.named_user(username)))
 
@@ -62,6 +62,6 @@ def sign_in(username: Username = None) -> None:
 def token(username: Username = None) -> None:
     """Make and print an API token. The last one made here stops working."""
     site.prepare()
-    from annotation.actions import accounts
+    from annotation.actions.members import accounts
 
     print(accounts.renew_token(accounts.named_user(username)))

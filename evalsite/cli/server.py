@@ -33,11 +33,11 @@ def serve(
     from evalsite import secret_key
 
     secret_key.agree()
-    from annotation.actions import accounts
+    from annotation.actions.members import accounts
 
     with site.setting_up():
         if demo:
-            from annotation.actions.demo import load_demo
+            from annotation.actions.setup.demo import load_demo
 
             load_demo()
         organiser = accounts.first_organiser()

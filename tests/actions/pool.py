@@ -5,8 +5,8 @@ import uuid
 from collections import Counter
 
 from annotation import access
-from annotation.actions import claiming, judging, screens
 from annotation.actions.importing.files import import_more
+from annotation.actions.work import claiming, judging, screens
 from annotation.formats.records import Hints
 from annotation.formats.upload import Upload
 from annotation.models import Campaign, Output

@@ -5,10 +5,11 @@ from collections import Counter
 
 import pytest
 
-from annotation.actions import archives, campaigns, copying, sharing
 from annotation.actions.importing.files import import_more
-from annotation.actions.planning import Plan
-from annotation.actions.withdrawing import restore, withdraw
+from annotation.actions.running import sharing
+from annotation.actions.running.withdrawing import restore, withdraw
+from annotation.actions.setup import archives, campaigns, copying
+from annotation.actions.setup.planning import Plan
 from annotation.errors import InputError
 from annotation.formats.records import Hints
 from annotation.formats.suggestions import Suggestion

@@ -9,19 +9,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.actions import (
-    admission,
-    archives,
-    assessing,
-    campaigns,
-    copying,
-    people,
-    scoring,
-    sharing,
-)
-from annotation.actions.excluding import exclude, reinstate
+from annotation.actions import assessing, scoring
 from annotation.actions.importing.files import import_more, import_new
-from annotation.actions.withdrawing import restore, withdraw
+from annotation.actions.members import people
+from annotation.actions.running import sharing
+from annotation.actions.running.excluding import exclude, reinstate
+from annotation.actions.running.withdrawing import restore, withdraw
+from annotation.actions.setup import archives, campaigns, copying
+from annotation.actions.work import admission
 from annotation.errors import InputError
 from annotation.formats.records import Hints
 from annotation.formats.upload import Upload

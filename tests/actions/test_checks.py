@@ -11,10 +11,13 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from scipy.stats import binom
 
-from annotation.actions import archives, assessing, campaigns, excluding, gold, people, sharing
+from annotation.actions import assessing
 from annotation.actions.importing.files import import_new
-from annotation.actions.planning import Plan
-from annotation.actions.withdrawing import withdraw
+from annotation.actions.members import people
+from annotation.actions.running import excluding, sharing
+from annotation.actions.running.withdrawing import withdraw
+from annotation.actions.setup import archives, campaigns, gold
+from annotation.actions.setup.planning import Plan
 from annotation.errors import InputError
 from annotation.formats.records import Hints
 from annotation.formats.suggestions import Suggestion

@@ -10,7 +10,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotation.actions import campaigns
+from annotation.actions.setup import campaigns
 from annotation.reports.judgements import records
 from annotation.reports.progress import progress
 from annotation.reports.shortfall import shortfall

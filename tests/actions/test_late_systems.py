@@ -4,10 +4,8 @@ from collections import Counter
 
 import pytest
 
-from annotation.actions import (
-    campaigns,
-    late_systems,
-)
+from annotation.actions.running import late_systems
+from annotation.actions.setup import campaigns
 from annotation.errors import InputError
 from annotation.models import Task
 from annotation.reports.judgements import records

@@ -5,8 +5,9 @@ import json
 import pytest
 from django.contrib.auth.models import User
 
-from annotation.actions import accounts, campaigns, people
-from annotation.actions.protocols import save_protocol
+from annotation.actions.members import accounts, people
+from annotation.actions.setup import campaigns
+from annotation.actions.setup.protocols import save_protocol
 from annotation.errors import ConflictError, InputError
 from annotation.models import Campaign, Judgement, ProtocolVersion, Role, State
 from annotation.protocols.protocol import Protocol, preset

@@ -6,9 +6,10 @@ import uuid
 import pytest
 from django.test import Client
 
-from annotation.actions import accounts, archives, campaigns, gold
-from annotation.actions.copying import copy_campaign
 from annotation.actions.importing.files import import_new
+from annotation.actions.members import accounts
+from annotation.actions.setup import archives, campaigns, gold
+from annotation.actions.setup.copying import copy_campaign
 from annotation.formats.hints import typed_hints
 from annotation.models import Judgement, Task
 from annotation.protocols import catalogue

@@ -7,7 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.test import Client
 
-from annotation.actions import accounts, scoring
+from annotation.actions import scoring
+from annotation.actions.members import accounts
 from annotation.models import Campaign, Dataset, ScoringJob
 from tests.building import annotators
 

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation.actions import people
+from annotation.actions.members import people
 from annotation.models import Campaign
 from tests.building import annotators, make_campaign, numbered_texts, valid_answers
 from tests.importing.conftest import imported  # noqa: F401

@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from annotation.actions import campaigns
 from annotation.actions.importing.files import import_new
-from annotation.actions.people import add_member
+from annotation.actions.members.people import add_member
+from annotation.actions.setup import campaigns
 from annotation.formats.records import Hints
 from annotation.models import Campaign
 from annotation.protocols import catalogue

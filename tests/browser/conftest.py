@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from annotation.actions import accounts
+from annotation.actions.members import accounts
 
 BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome"]
 

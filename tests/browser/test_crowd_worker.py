@@ -3,7 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from annotation.actions import gold
+from annotation.actions.setup import gold
 from tests.browser.annotate.driver import Screen
 from tests.browser.test_organiser_pages import WCAG
 from tests.building import make_campaign

@@ -1,7 +1,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from annotation.actions import accounts, people, reporting, scoring
+from annotation.actions import reporting, scoring
+from annotation.actions.members import accounts, people
 from annotation.pages import results
 from tests.building import annotators, make_campaign, numbered_texts
 

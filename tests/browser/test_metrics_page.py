@@ -3,7 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from annotation.actions import campaigns, scoring
+from annotation.actions import scoring
+from annotation.actions.setup import campaigns
 from annotation.models import MetricScore, ScoringJob, Task
 from tests.building import make_campaign, numbered_texts
 from tests.judge_server import KEY

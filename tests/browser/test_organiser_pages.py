@@ -6,7 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from annotation.actions import campaigns, scoring
+from annotation.actions import scoring
+from annotation.actions.setup import campaigns
 from annotation.models import Campaign
 from tests.building import annotators, make_campaign, numbered_texts, valid_answers
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from annotation.actions import campaigns
+from annotation.actions.setup import campaigns
 from tests.actions.pool import fresh
 from tests.api.test_planning import imported_pilot
 from tests.browser.annotate.test_access import violations

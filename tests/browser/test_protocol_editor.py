@@ -7,7 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Expect
 
-from annotation.actions import accounts, campaigns
+from annotation.actions.members import accounts
+from annotation.actions.setup import campaigns
 from annotation.formats.protocol_toml import read_protocol, write_protocol
 from annotation.models import Campaign, Judgement
 from annotation.protocols.protocol import preset, presets

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.actions import accounts
+from annotation.actions.members import accounts
 
 
 @pytest.fixture

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from annotation.actions import archives, excluding, reporting, withdrawing
+from annotation.actions import reporting
 from annotation.actions.importing import files
+from annotation.actions.running import excluding, withdrawing
+from annotation.actions.setup import archives
 from annotation.formats.records import Hints
 from annotation.models import MetricScore
 from annotation.protocols.design import Design

@@ -11,7 +11,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotation.actions import assessing, campaigns, excluding, people, tallying, withdrawing
+from annotation.actions import assessing, tallying
+from annotation.actions.members import people
+from annotation.actions.running import excluding, withdrawing
+from annotation.actions.setup import campaigns
 from annotation.models import Judgement, KeptTally, Task
 from annotation.reports.tally import count
 from tests.building import annotators, make_campaign, numbered_texts, signed_in, valid_answers

@@ -6,7 +6,9 @@ from collections import Counter
 
 from django.test import Client
 
-from annotation.actions import accounts, campaigns, watching
+from annotation.actions import watching
+from annotation.actions.members import accounts
+from annotation.actions.setup import campaigns
 from annotation.formats.texts import Texts
 from annotation.models import Campaign, Output
 from annotation.protocols.design import Design

@@ -4,7 +4,7 @@ import pytest
 
 from annotation.actions import rearranging, watching
 from annotation.actions.importing.texts import add_texts
-from annotation.actions.late_systems import add_system
+from annotation.actions.running.late_systems import add_system
 from annotation.formats.suggestions import Suggestion
 from annotation.formats.texts import Texts
 from annotation.models import Assignment, KeptVerdict

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from annotation.actions.importing.texts import add_texts
-from annotation.actions.late_systems import add_system
+from annotation.actions.running.late_systems import add_system
 from annotation.formats.texts import Texts
 from tests.goals.study import Study, graded_texts
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
-from annotation.actions import archives, goals, watching
+from annotation.actions import goals, watching
 from annotation.actions.importing.files import import_new
+from annotation.actions.setup import archives
 from annotation.formats.hints import typed_hints
 from annotation.models import Campaign
 from annotation.protocols.goal import Goal

@@ -9,7 +9,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotation.actions import campaigns, goals, joining
+from annotation.actions import goals
+from annotation.actions.members import joining
+from annotation.actions.setup import campaigns
 from annotation.errors import InputError
 from annotation.models import Campaign, Ending
 from annotation.protocols.design import Design

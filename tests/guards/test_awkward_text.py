@@ -14,7 +14,7 @@ from django.core import mail
 from django.test import Client
 from lxml import html
 
-from annotation.actions import accounts, mailing
+from annotation.actions.members import accounts, mailing
 from annotation.formats.peers import WRITERS
 from annotation.reports.downloads import export_formats
 from annotation.reports.files import PICTURE_TYPES, REPORT_FORMATS

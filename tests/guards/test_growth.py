@@ -4,7 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.actions import accounts, audit, campaigns, people
+from annotation.actions import audit
+from annotation.actions.members import accounts, people
+from annotation.actions.setup import campaigns
 from annotation.models import Campaign, Mark
 from tests.guards.walking import Study, routes, signed_in, tried, undone
 

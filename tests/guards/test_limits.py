@@ -14,8 +14,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 from django.test import Client
 
-from annotation.actions import accounts, recruiting, throttling
 from annotation.actions.importing import derived
+from annotation.actions.members import accounts, recruiting, throttling
 from annotation.errors import InputError
 from annotation.formats import archive, bundles, media, upload
 from annotation.formats.reading import read_files

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from django.test import Client
 
-from annotation.actions import accounts, people
+from annotation.actions.members import accounts, people
 from annotation.reports.archive import archive_chunks
 from annotation.task_ids import shown_id, stored_id
 from tests.guards.audiences import (

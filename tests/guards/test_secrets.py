@@ -12,7 +12,8 @@ from dataclasses import replace
 import pytest
 from django.test import Client
 
-from annotation.actions import accounts, archives
+from annotation.actions.members import accounts
+from annotation.actions.setup import archives
 from annotation.errors import InputError
 from annotation.formats.reading import read_files
 from annotation.formats.records import Hints

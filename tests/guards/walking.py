@@ -14,22 +14,12 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from annotation.actions import (
-    accounts,
-    adjudicating,
-    archives,
-    assessing,
-    copying,
-    excluding,
-    gold,
-    joining,
-    mailing,
-    people,
-    recruiting,
-    scoring,
-)
-from annotation.actions.grouping import set_group
+from annotation.actions import assessing, scoring
 from annotation.actions.importing.files import import_more
+from annotation.actions.members import accounts, joining, mailing, people, recruiting
+from annotation.actions.running import adjudicating, excluding
+from annotation.actions.running.grouping import set_group
+from annotation.actions.setup import archives, copying, gold
 from annotation.formats.contacts import Contact
 from annotation.formats.records import Hints
 from annotation.formats.texts import Medium, Texts

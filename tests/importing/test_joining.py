@@ -2,8 +2,8 @@
 
 import pytest
 
-from annotation.actions import campaigns
 from annotation.actions.importing.files import remove_file
+from annotation.actions.setup import campaigns
 from annotation.errors import InputError
 from annotation.models import Campaign, Dataset, Judgement, Member, MetricScore
 from annotation.protocols.design import Design

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation.actions import accounts, people
+from annotation.actions.members import accounts, people
 from tests.building import make_campaign
 
 

@@ -9,16 +9,10 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from annotation.actions import (
-    admission,
-    archives,
-    campaigns,
-    copying,
-    excluding,
-    gold,
-    people,
-    recruiting,
-)
+from annotation.actions.members import people, recruiting
+from annotation.actions.running import excluding
+from annotation.actions.setup import archives, campaigns, copying, gold
+from annotation.actions.work import admission
 from annotation.models import Campaign, Stop
 from annotation.reports.archive import archive_chunks
 from tests.building import Annotator, make_campaign, numbered_texts, upload, valid_answers

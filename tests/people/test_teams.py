@@ -11,8 +11,9 @@ from django.core.mail.backends import locmem
 from django.db import connection
 from django.test import Client
 
-from annotation.actions import accounts, excluding, people, recruiting
 from annotation.actions.importing.files import import_more
+from annotation.actions.members import accounts, people, recruiting
+from annotation.actions.running import excluding
 from annotation.formats.contacts import read_contacts
 from annotation.formats.records import Hints
 from annotation.models import Adjudication, AuditEntry, ImportedFile

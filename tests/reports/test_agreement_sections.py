@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from annotation.actions.families import set_families
+from annotation.actions.running.families import set_families
 from annotation.reports.document import build_report
 from annotation.reports.outline import all_tables
 from tests.building import annotators, make_campaign, numbered_texts, valid_answers

@@ -9,8 +9,10 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
-from annotation.actions import campaigns, people, reporting, scoring
+from annotation.actions import reporting, scoring
 from annotation.actions.importing.files import import_more, remove_file
+from annotation.actions.members import people
+from annotation.actions.setup import campaigns
 from annotation.api import results as api
 from annotation.formats.hints import typed_hints
 from annotation.models import Build, Campaign

@@ -7,7 +7,8 @@ import zipfile
 
 import pytest
 
-from annotation.actions import campaigns, scoring
+from annotation.actions import scoring
+from annotation.actions.setup import campaigns
 from annotation.reports.files import REPORT_FORMATS
 from tests.building import annotators, make_campaign, numbered_texts, signed_in, valid_answers
 from tests.importing.conftest import Importer

@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from annotation.actions import people, scoring
+from annotation.actions import scoring
+from annotation.actions.members import people
 from annotation.reports.explorer.marking import pieces
 from annotation.reports.explorer.matches import matches, ngrams
 from tests.building import annotators, make_campaign, numbered_texts, signed_in, valid_answers

@@ -11,7 +11,7 @@ from django.test import Client
 from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
-from annotation.actions import accounts
+from annotation.actions.members import accounts
 from annotation.reports.document import build_report
 from annotation.reports.files import PICTURE_TYPES, REPORT_FORMATS, report_file
 from annotation.reports.outline import all_tables

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from annotation.actions import campaigns, scoring
+from annotation.actions import scoring
+from annotation.actions.setup import campaigns
 from annotation.errors import InputError
 from annotation.reports import downloads
 from annotation.reports.document import build_report

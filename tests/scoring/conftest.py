@@ -3,7 +3,8 @@ import json
 import pytest
 from django.test import Client
 
-from annotation.actions import accounts, scoring
+from annotation.actions import scoring
+from annotation.actions.members import accounts
 from annotation.models import ScoringJob
 
 

@@ -6,9 +6,11 @@ import json
 import pytest
 from django.contrib.auth.models import User
 
-from annotation.actions import campaigns, people, scoring
+from annotation.actions import scoring
 from annotation.actions.importing.files import import_more, import_new
+from annotation.actions.members import people
 from annotation.actions.scoring import jobs, runs
+from annotation.actions.setup import campaigns
 from annotation.formats.hints import typed_hints
 from annotation.models import Campaign, Judgement, MetricScore, Task
 from annotation.reports.archive import archive_chunks

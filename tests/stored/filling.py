@@ -6,25 +6,13 @@ from django.apps import apps
 from django.test.utils import setup_test_environment
 from django.utils import timezone
 
-from annotation.actions import (
-    accounts,
-    adjudicating,
-    assessing,
-    demo,
-    excluding,
-    goals,
-    gold,
-    joining,
-    people,
-    recruiting,
-    scoring,
-    sharing,
-    tallying,
-    watching,
-)
-from annotation.actions.deleting import delete_campaign
+from annotation.actions import assessing, goals, scoring, tallying, watching
 from annotation.actions.importing.files import import_more
+from annotation.actions.members import accounts, joining, people, recruiting
+from annotation.actions.running import adjudicating, excluding, sharing
 from annotation.actions.scoring.training import set_training_text
+from annotation.actions.setup import demo, gold
+from annotation.actions.setup.deleting import delete_campaign
 from annotation.formats.records import Hints
 from annotation.formats.texts import Medium
 from annotation.models import Campaign, KeptTally

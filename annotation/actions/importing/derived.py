@@ -10,11 +10,13 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from annotation.actions import bulk, recounting, withdrawing
+from annotation.actions import bulk
 from annotation.actions.importing.judgements import store_judgements
 from annotation.actions.importing.matching import Matcher
 from annotation.actions.importing.scores import store_scores
 from annotation.actions.importing.store import Store
+from annotation.actions.running import withdrawing
+from annotation.actions.work import recounting
 from annotation.errors import InputError
 from annotation.formats.records import Contents
 from annotation.models import (

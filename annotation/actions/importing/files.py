@@ -7,12 +7,15 @@ from dataclasses import dataclass, field, replace
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotation.actions import apart, archives, audit, campaigns, late_systems, places, scoring
+from annotation.actions import apart, audit, scoring
 from annotation.actions.importing import derived
 from annotation.actions.importing.repeats import check_not_own_export
 from annotation.actions.importing.screens import add_screens
 from annotation.actions.importing.texts import add_texts
-from annotation.actions.prefilling import Prefill
+from annotation.actions.running import late_systems
+from annotation.actions.setup import archives, campaigns
+from annotation.actions.setup.prefilling import Prefill
+from annotation.actions.work import places
 from annotation.errors import ConflictError, InputError
 from annotation.formats.archive import is_archive
 from annotation.formats.reading import read_files

@@ -7,11 +7,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from annotation.actions import bulk, people
+from annotation.actions import bulk
 from annotation.actions.importing.criteria import merged_criteria
 from annotation.actions.importing.entries import output_ids, store_entries, stored_text
 from annotation.actions.importing.repeats import drop_repeated
 from annotation.actions.importing.store import Store
+from annotation.actions.members import people
 from annotation.formats.offsets import placed
 from annotation.formats.records import CRITERIA, Contents, Entry, Judged
 from annotation.models import Assignment, Campaign, Judgement, Member, Status, Task

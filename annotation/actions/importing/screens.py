@@ -2,10 +2,13 @@
 
 from django.db.models import Max
 
-from annotation.actions import bulk, people, recounting, sharing, withdrawing
+from annotation.actions import bulk
 from annotation.actions.importing.entries import output_ids, store_entries
 from annotation.actions.importing.store import Store
-from annotation.actions.protocols import save_protocol
+from annotation.actions.members import people
+from annotation.actions.running import sharing, withdrawing
+from annotation.actions.setup.protocols import save_protocol
+from annotation.actions.work import recounting
 from annotation.errors import ConflictError
 from annotation.formats.records import Contents
 from annotation.models import Campaign, Role, State, Task

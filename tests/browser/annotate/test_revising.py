@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from annotation.actions import campaigns
-from annotation.actions.protocols import save_protocol
+from annotation.actions.setup import campaigns
+from annotation.actions.setup.protocols import save_protocol
 from annotation.models import Campaign
 from tests.browser.annotate.driver import Screen
 from tests.building import Annotator, make_campaign, numbered_texts

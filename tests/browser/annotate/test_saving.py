@@ -7,7 +7,8 @@ from pathlib import Path
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from annotation.actions import campaigns, people
+from annotation.actions.members import people
+from annotation.actions.setup import campaigns
 from annotation.models import Member
 from tests.browser.annotate.driver import Screen, stored_judgements
 from tests.browser.annotate.samples import one_segment

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from annotation.actions import gold
+from annotation.actions.setup import gold
 from annotation.models import Judgement
 from tests.browser.annotate.driver import Screen
 from tests.building import make_campaign, numbered_texts

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation.actions import checking, places, training
+from annotation.actions.work import checking, places, training
 from annotation.models import (
     Assignment,
     Campaign,

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from annotation.actions import lists, places
+from annotation.actions.work import lists, places
 from annotation.models import Campaign, Member, Step, Stop
 
 

@@ -9,7 +9,9 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.actions import campaigns, claiming, judging, people, places, screens
+from annotation.actions.members import people
+from annotation.actions.setup import campaigns
+from annotation.actions.work import claiming, judging, places, screens
 from annotation.formats.texts import Column, Texts
 from annotation.models import Campaign, Member, Role
 from annotation.protocols.design import Design

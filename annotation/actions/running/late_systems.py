@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from annotation.actions import audit, bulk, places, recounting, sharing
+from annotation.actions import audit, bulk
+from annotation.actions.running import sharing
+from annotation.actions.work import places, recounting
 from annotation.errors import ConflictError, InputError
 from annotation.models import Assignment, Campaign, Output, State, System, Task
 from annotation.protocols.layout import late_screens, opponents

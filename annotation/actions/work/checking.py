@@ -8,7 +8,7 @@ from typing import cast
 
 from django.db.models import Exists, OuterRef
 
-from annotation.actions import copies
+from annotation.actions.work import copies
 from annotation.models import Member, Output, Task
 from annotation.protocols.checks import Kind, next_screens
 from annotation.protocols.protocol import Protocol

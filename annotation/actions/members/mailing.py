@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from annotation.actions import audit, people
+from annotation.actions import audit
+from annotation.actions.members import people
 from annotation.errors import ConflictError, InputError
 from annotation.formats.contacts import Contact
 from annotation.models import Campaign, Member, Participant

@@ -3,7 +3,9 @@
 from django.db import models, transaction
 from django.db.models import QuerySet
 
-from annotation.actions import audit, bulk, people, places
+from annotation.actions import audit, bulk
+from annotation.actions.members import people
+from annotation.actions.work import places
 from annotation.errors import InputError
 from annotation.models import Campaign, Dataset
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.db.models import Case, Model, Value, When
 
-from annotation.actions import lists
+from annotation.actions.work import lists
 from annotation.models import Assignment, Campaign, Judgement, State, Status, Task
 from annotation.models.work import STANDING
 

@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import DatabaseError, OperationalError, models, transaction
 from django.db.models import Field
 
-from annotation.actions import bulk, people
+from annotation.actions import bulk
+from annotation.actions.members import people
 from annotation.errors import InputError
 from annotation.formats.archive import read_archive
 from annotation.formats.upload import Upload

@@ -5,8 +5,9 @@ from typing import Any, cast
 
 from django.db import transaction
 
-from annotation.actions import audit, places
-from annotation.actions.screens import screens, shown_outputs
+from annotation.actions import audit
+from annotation.actions.work import places
+from annotation.actions.work.screens import screens, shown_outputs
 from annotation.errors import ConflictError, InputError
 from annotation.models import Adjudication, Assignment, Campaign, Judgement, Output, Task
 from annotation.models.work import JudgementQuerySet

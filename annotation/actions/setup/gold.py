@@ -7,8 +7,10 @@ from typing import Any
 from django.db import transaction
 from pydantic import Field
 
-from annotation.actions import admission, assessing, audit, places, recruiting
-from annotation.actions.screens import Screen, screens, shown_outputs
+from annotation.actions import assessing, audit
+from annotation.actions.members import recruiting
+from annotation.actions.work import admission, places
+from annotation.actions.work.screens import Screen, screens, shown_outputs
 from annotation.errors import ConflictError, InputError
 from annotation.languages import standard_tag
 from annotation.models import (

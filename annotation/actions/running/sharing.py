@@ -9,8 +9,9 @@ from django.db import transaction
 from django.db.models import F
 from pydantic import Field
 
-from annotation.actions import audit, budgeting, bulk, goals, lists, places, recounting
-from annotation.actions.excluding import annotator_called
+from annotation.actions import audit, budgeting, bulk, goals
+from annotation.actions.running.excluding import annotator_called
+from annotation.actions.work import lists, places, recounting
 from annotation.errors import ConflictError, InputError
 from annotation.models import Assignment, Campaign, Conflict, ListEntry, Member, Output, State
 from annotation.protocols.design import Budget, JudgementsPerItem, LeaseMinutes

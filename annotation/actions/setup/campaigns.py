@@ -6,22 +6,15 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
-from annotation.actions import (
-    apart,
-    audit,
-    bulk,
-    goals,
-    people,
-    places,
-    recounting,
-    scoring,
-    withdrawing,
-)
+from annotation.actions import apart, audit, bulk, goals, scoring
 from annotation.actions.importing import derived
 from annotation.actions.importing.texts import add_texts
-from annotation.actions.planning import Plan, TaskRow
-from annotation.actions.prefilling import Prefill, prefilled
-from annotation.actions.protocols import save_protocol
+from annotation.actions.members import people
+from annotation.actions.running import withdrawing
+from annotation.actions.setup.planning import Plan, TaskRow
+from annotation.actions.setup.prefilling import Prefill, prefilled
+from annotation.actions.setup.protocols import save_protocol
+from annotation.actions.work import places, recounting
 from annotation.errors import ConflictError, InputError
 from annotation.formats.texts import Texts
 from annotation.languages import standard_tag

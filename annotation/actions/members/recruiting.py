@@ -10,7 +10,9 @@ from django.core.validators import URLValidator
 from django.db import transaction
 from django.forms.models import model_to_dict
 
-from annotation.actions import admission, audit, keys, places
+from annotation.actions import audit
+from annotation.actions.members import keys
+from annotation.actions.work import admission, places
 from annotation.errors import ConflictError, InputError
 from annotation.models import (
     Campaign,

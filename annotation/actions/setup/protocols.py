@@ -4,9 +4,11 @@ from itertools import groupby
 
 from django.db import transaction
 
-from annotation.actions import audit, gold, places
-from annotation.actions.planning import check_texts_allow
-from annotation.actions.screens import Screen, screens
+from annotation.actions import audit
+from annotation.actions.setup import gold
+from annotation.actions.setup.planning import check_texts_allow
+from annotation.actions.work import places
+from annotation.actions.work.screens import Screen, screens
 from annotation.errors import InputError
 from annotation.models import Assignment, Campaign, Output, State, Task
 from annotation.protocols import catalogue

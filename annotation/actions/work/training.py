@@ -3,8 +3,8 @@
 import random
 from typing import Any, cast
 
-from annotation.actions import admission
-from annotation.actions.screens import Screen, screens
+from annotation.actions.work import admission
+from annotation.actions.work.screens import Screen, screens
 from annotation.models import Judgement, Mark, Member, Step, Stop, Task
 from annotation.models.work import TRAINING
 from annotation.protocols.expected import Expected

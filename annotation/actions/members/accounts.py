@@ -6,7 +6,8 @@ from django.db import transaction
 from django.urls import reverse
 from sesame.utils import get_query_string
 
-from annotation.actions import audit, keys
+from annotation.actions import audit
+from annotation.actions.members import keys
 from annotation.errors import InputError
 from annotation.models import ApiToken
 

@@ -2,7 +2,8 @@
 
 from django.db import transaction
 
-from annotation.actions import audit, places, recounting
+from annotation.actions import audit
+from annotation.actions.work import places, recounting
 from annotation.errors import ConflictError, InputError
 from annotation.models import Campaign, Output, State
 from annotation.reports.loading import columns

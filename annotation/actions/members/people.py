@@ -6,7 +6,9 @@ from django.contrib.auth.models import Group, User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.actions import audit, keys, lists, places
+from annotation.actions import audit
+from annotation.actions.members import keys
+from annotation.actions.work import lists, places
 from annotation.errors import ConflictError, InputError
 from annotation.models import Campaign, Member, Role, State
 from annotation.models.campaigns import PAST_ORGANISERS

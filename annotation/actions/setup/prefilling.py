@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.actions.planning import TaskRow
+from annotation.actions.setup.planning import TaskRow
 from annotation.errors import InputError
 from annotation.formats.suggestions import Suggestion
 from annotation.models import Dataset, MetricScore, Output

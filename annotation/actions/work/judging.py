@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotation.actions import claiming, lists, places, training
-from annotation.actions.screens import shown_outputs
+from annotation.actions.work import claiming, lists, places, training
+from annotation.actions.work.screens import shown_outputs
 from annotation.errors import ConflictError, InputError
 from annotation.models import (
     Assignment,

@@ -3,8 +3,10 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotation.actions import apart, audit, bulk, campaigns, gold, recruiting
-from annotation.actions.protocols import save_protocol
+from annotation.actions import apart, audit, bulk
+from annotation.actions.members import recruiting
+from annotation.actions.setup import campaigns, gold
+from annotation.actions.setup.protocols import save_protocol
 from annotation.models import Campaign, Dataset, Media, Output, Segment
 
 SETTINGS = [

@@ -8,16 +8,9 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from annotation.actions import (
-    admission,
-    assessing,
-    claiming,
-    keys,
-    lists,
-    people,
-    places,
-    throttling,
-)
+from annotation.actions import assessing
+from annotation.actions.members import keys, people, throttling
+from annotation.actions.work import admission, claiming, lists, places
 from annotation.errors import ConflictError
 from annotation.models import (
     Assignment,

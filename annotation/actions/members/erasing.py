@@ -9,8 +9,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.actions import audit, lists, people, places
+from annotation.actions import audit
 from annotation.actions.importing.derived import packed, unpacked
+from annotation.actions.members import people
+from annotation.actions.work import lists, places
 from annotation.errors import ConflictError
 from annotation.formats.records import Contents
 from annotation.models import Adjudication, AuditEntry, Campaign, Member, Participant, Role

@@ -1,0 +1,1 @@
+"""Accounts, roles and links: who takes part, and how they get in."""

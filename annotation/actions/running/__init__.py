@@ -1,0 +1,1 @@
+"""What an organiser changes or decides while a campaign runs."""

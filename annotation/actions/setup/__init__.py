@@ -1,0 +1,1 @@
+"""Making a campaign, and giving it a protocol, tasks and gold items."""
