@@ -4,6 +4,11 @@ from contextlib import contextmanager
 from django.db import connection
 
 _in_snapshot: set[object] = set()  # the drivers' connections, so that snapshots can be nested
+ON_POSTGRES = """
+BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+SET LOCAL cursor_tuple_fraction = 1;  -- plan cursors for reading to the end
+SET LOCAL max_parallel_workers_per_gather = 0  -- leave the other cores to annotators
+"""
 
 
 @contextmanager
@@ -15,13 +20,8 @@ def snapshot() -> Iterator[None]:
     if connection.in_atomic_block or connection.connection in _in_snapshot:
         yield
         return
-    postgres = connection.vendor == "postgresql"
     with connection.cursor() as cursor:
-        cursor.execute(
-            "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if postgres else "BEGIN DEFERRED"
-        )
-        if postgres:  # plan cursors for reading to the end
-            cursor.execute("SET LOCAL cursor_tuple_fraction = 1")
+        cursor.execute(ON_POSTGRES if connection.vendor == "postgresql" else "BEGIN DEFERRED")
         _in_snapshot.add(own := connection.connection)
         try:
             yield
