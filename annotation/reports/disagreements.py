@@ -1,25 +1,23 @@
-"""Finds the tasks whose annotators disagree, and says how badly on a scale from 0 to 1."""
+"""Lists the tasks whose annotators disagree, worst first."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from functools import lru_cache
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+import numpy as np
+from django.db.models import Q
+from numpy.typing import NDArray
 
 from annotation.models import Adjudication, Campaign
-from annotation.protocols.preference import Preference
-from annotation.protocols.scale import Scale
-from annotation.protocols.spans import Spans
-from annotation.protocols.text import Text
-from annotation.reports.loading import columns
+from annotation.reports.answer_gaps import answer_gap
+from annotation.reports.loading import column_chunks
 from annotation.reports.snapshot import snapshot
-from annotation.reports.stamp import judgements_stamp
-from annotation.writing import words
+from annotation.reports.stamp import JudgementsStamp, judgements_stamp
 
-Answers = dict[str, list[Any]]
-Errors = list[dict[str, Any]]
+MOST_KEPT = 4  # campaigns, in each process
+ROW = np.dtype([("task", np.int64), ("size", float), ("judgements", np.int32)])
 
 
 class Disagreement(NamedTuple):
@@ -28,81 +26,73 @@ class Disagreement(NamedTuple):
     judgements: int
 
 
+class Disagreements(Sequence[Disagreement]):
+    """Held in an array, because an object for each of a large campaign's would take tens of MB."""
+
+    def __init__(self, rows: NDArray[Any]) -> None:
+        self._rows = rows[np.lexsort((rows["task"], -rows["size"]))]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, at: Any) -> Any:
+        found = self._rows[at].tolist()
+        return [*map(Disagreement._make, found)] if isinstance(at, slice) else Disagreement(*found)
+
+
+@dataclass(frozen=True)
+class _Kept:
+    rules: tuple[Any, ...]  # what changes which of the old judgements count, or their gaps
+    judgements: JudgementsStamp
+    rows: NDArray[Any]
+
+
+_kept: dict[int, _Kept] = {}
+
+
 @snapshot()
-def disagreements(campaign: Campaign, adjudicated: bool = False) -> list[Disagreement]:
-    """Worst first. A task that has a final answer is listed even if its annotators now agree."""
+def disagreements(campaign: Campaign, adjudicated: bool = False) -> Disagreements:
+    """A task that has a final answer is listed even if its annotators now agree, or are gone."""
     finals = Adjudication.objects.filter(task__campaign=campaign)
-    settled = set(finals.values_list("task", flat=True))
-    if adjudicated:
-        return _ranked(campaign, settled, assignment__task__adjudication__isnull=False)
+    settled = np.fromiter(finals.values_list("task", flat=True), np.int64)
+    if not adjudicated:
+        rows = _up_to_date(campaign)
+        return Disagreements(rows[(rows["size"] > 0) & ~np.isin(rows["task"], settled)])
+    rows = _measured(campaign, Q(assignment__task__adjudication__isnull=False))
+    unjudged = [(task, 0, 0) for task in np.setdiff1d(settled, rows["task"])]
+    return Disagreements(np.append(rows, np.array(unjudged, ROW)))
+
+
+def _up_to_date(campaign: Campaign) -> NDArray[Any]:
+    """An adjudicator asks again after every item, so only newly answered tasks are read again."""
+    judgements, shared = campaign.judgements.all(), Q(assignment__task__wanted__gt=1)
     own = Campaign.objects.values_list("created_at", "recounts", "protocol_version")
-    found = _disputed(campaign, (own.get(pk=campaign.pk), judgements_stamp(campaign)))
-    return [one for one in found if one.task not in settled]
+    rules, kept = own.get(pk=campaign.pk), _kept.pop(campaign.pk, None)
+    since = kept.judgements.last_id if kept else 0
+    if (
+        kept
+        and kept.rules == rules
+        and kept.judgements == judgements_stamp(judgements.filter(pk__lte=since))
+    ):
+        changed = list(judgements.filter(pk__gt=since).values_list("assignment__task", flat=True))
+        fresh = _measured(campaign, shared & Q(assignment__task__pk__among=changed))
+        rows = np.append(kept.rows[~np.isin(kept.rows["task"], changed)], fresh)
+    else:
+        rows = _measured(campaign, shared)
+    _kept[campaign.pk] = _Kept(rules, judgements_stamp(judgements), rows)
+    for oldest in list(_kept)[:-MOST_KEPT]:
+        _kept.pop(oldest, None)
+    return rows
 
 
-@lru_cache(maxsize=2)
-def _disputed(campaign: Campaign, stamp: Hashable) -> list[Disagreement]:
-    """Kept until the judgements change, for an adjudicator asks again after every item."""
-    return [one for one in _ranked(campaign, (), assignment__task__wanted__gt=1) if one.size]
+def _measured(campaign: Campaign, only: Q) -> NDArray[Any]:
+    scored, questions = campaign.judgements.scored().filter(only), campaign.questions
+    chunks = column_chunks(scored.order_by("assignment__task"), "assignment__task", "answers")
+    judgements = chain.from_iterable(zip(*columns, strict=True) for columns in chunks)
 
+    def rows() -> Iterator[Disagreement]:
+        for task, own in groupby(judgements, itemgetter(0)):
+            answers = [given for _, given in own]
+            yield Disagreement(task, answer_gap(questions, answers), len(answers))
 
-def _ranked(campaign: Campaign, always: Iterable[int], **conditions: Any) -> list[Disagreement]:
-    scored = campaign.judgements.scored().filter(**conditions)
-    given: dict[int, list[Answers]] = defaultdict(list, {task: [] for task in always})
-    for task, answers in zip(*columns(scored, "assignment__task", "answers"), strict=True):
-        given[task].append(answers)
-    questions = campaign.questions
-    found = (
-        Disagreement(task, spread(questions, answers), len(answers))
-        for task, answers in given.items()
-    )
-    return sorted(found, key=lambda one: (-one.size, one.task))
-
-
-def spread(questions: list[Any], answers: list[Answers]) -> float:
-    """The widest gap between two answers, averaged over the questions."""
-    if len(answers) < 2:
-        return 0
-    gaps = (_widest_gap(one, [each[one.name] for each in answers]) for one in questions)
-    return sum(gaps) / len(questions)
-
-
-def _widest_gap(question: Any, given: list[list[Any]]) -> float:
-    """On a screen of several outputs, the worst of them decides."""
-    by_slot = zip(*given, strict=True)
-    pairs = (pair for values in by_slot for pair in combinations(values, 2))
-    match question:
-        case Scale():
-            return max(max(one) - min(one) for one in by_slot) / (question.high - question.low)
-        case Preference():
-            return max(_share_reversed(question, a, b) for a, b in combinations(given, 2))
-        case Spans():
-            return max(_error_gap(question, a, b) for a, b in pairs)
-        case Text(post_edit=True):
-            return max(Levenshtein.normalized_distance(words(a), words(b)) for a, b in pairs)
-    return 0  # free remarks neither agree nor disagree
-
-
-def _share_reversed(question: Preference, first: list[Any], second: list[Any]) -> float:
-    ours, theirs = (
-        {(a, b): outcome for a, b, outcome in question.comparisons(ranks)}
-        for ranks in (first, second)
-    )
-    shared = ours.keys() & theirs.keys()
-    return sum(abs(ours[pair] - theirs[pair]) for pair in shared) / max(2 * len(shared), 1)
-
-
-def _error_gap(question: Spans, first: Errors, second: Errors) -> float:
-    """The penalty of the errors that only one of them marked. One of the gravest kind gives 0.5."""
-    alone = [one for one in first if not any(_same_error(one, other) for other in second)]
-    alone += [one for one in second if not any(_same_error(one, other) for other in first)]
-    difference = abs(question.rating(first, "") - question.rating(second, ""))
-    penalty = max(question.rating(alone, ""), difference)
-    gravest = question.weights.penalty(question.severities[-1].name, "")
-    return penalty / (penalty + gravest) if penalty > 0 else 0
-
-
-def _same_error(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    alike = all(one[part] == other[part] for part in ("side", "category", "severity"))
-    overlap = one["start"] < other["end"] and other["start"] < one["end"]
-    return alike and (overlap or one["side"] == "missing")
+    return np.fromiter(rows(), ROW)

@@ -4,13 +4,14 @@ import hashlib
 import json
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet
 
 import annotation
 import metrics
-from annotation.models import Adjudication, Campaign, Dataset, MetricScore
+from annotation.models import Adjudication, Campaign, Dataset, Judgement, MetricScore
 
 
 def stamp(campaign: Campaign) -> str:
@@ -24,17 +25,25 @@ def stamp(campaign: Campaign) -> str:
         Dataset.objects.filter(pk=campaign.dataset_id).values().get(),
         list(campaign.annotators.values_list("name", "simulated")),
         list(scores.values_list("pk", "signature", "corpus")),
-        judgements_stamp(campaign),
+        judgements_stamp(campaign.judgements.all()),
         list(campaign.gold_items.values_list("task", "task__expected")),
         campaign.tasks.aggregate(Max("pk")),
         Adjudication.objects.filter(task__campaign=campaign).aggregate(Count("pk"), Max("pk")),
     )
 
 
-def judgements_stamp(campaign: Campaign) -> tuple[object, ...]:
+class JudgementsStamp(NamedTuple):
     """Postgres may commit them out of the order of their ids, and a restore uses ids again."""
-    count, last = campaign.judgements.aggregate(Count("pk"), Max("pk")).values()
-    return count, last, *campaign.judgements.filter(pk=last or 0).values_list("key", flat=True)
+
+    total: int
+    last_id: int
+    last_key: UUID | None
+
+
+def judgements_stamp(judgements: QuerySet[Judgement]) -> JudgementsStamp:
+    total, last = judgements.aggregate(total=Count("pk"), last=Max("pk", default=0)).values()
+    key = judgements.filter(pk=last).values_list("key", flat=True).first()
+    return JudgementsStamp(total, last, key)
 
 
 def digest(*parts: object) -> str:

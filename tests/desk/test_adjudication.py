@@ -11,7 +11,7 @@ from annotation.actions.setup import archives
 from annotation.formats.records import Hints
 from annotation.models import MetricScore
 from annotation.protocols.design import Design
-from annotation.reports.disagreements import spread
+from annotation.reports.answer_gaps import answer_gap
 from annotation.reports.downloads import export_file
 from tests.building import annotators, make_campaign, numbered_texts, upload, valid_answers
 
@@ -158,8 +158,21 @@ def test_the_list_follows_every_change_though_it_is_kept(boss):
     assert listed() == [tasks[2]["id"]]
     boss.delete(f"{LIST}{tasks[1]['id']}/")
     assert len(listed()) == 2
+    second.submit(tasks[0], {"da": [50]})
+    assert listed()[2:] == [tasks[0]["id"]]
     excluding.exclude(campaign, "a02")
     assert listed() == []
+
+
+def test_the_list_takes_in_a_judgement_that_commits_after_later_ones(boss):
+    campaign = make_campaign("da", numbered_texts(3, 1), judgements_per_item=2, annotators=2)
+    for annotator, score in zip(annotators(campaign), (0, 100), strict=True):
+        annotator.work(lambda task, score=score: {"da": [score]})
+    late = campaign.judgements.earliest("pk")
+    campaign.judgements.filter(pk=late.pk).delete()
+    assert boss.get(LIST).json()["count"] == 2
+    late.save()
+    assert boss.get(LIST).json()["count"] == 3
 
 
 def error(start, end, severity="major"):
@@ -181,5 +194,6 @@ def error(start, end, severity="major"):
 )
 def test_each_kind_has_a_measure_of_disagreement(protocol, same, near, far):
     [question] = Design.chosen(protocol).adjusted_protocol().questions
-    gaps = [spread([question], [{question.name: one} for one in two]) for two in (same, near, far)]
+    answers = ([{question.name: one} for one in two] for two in (same, near, far))
+    gaps = [answer_gap([question], two) for two in answers]
     assert 0 == gaps[0] < gaps[1] < gaps[2] <= 1
