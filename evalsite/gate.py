@@ -23,10 +23,8 @@ def middleware(handle: Handler) -> Handler:
 
 def _too_large(request: HttpRequest) -> HttpResponse | None:
     """Django reads no more than the declared length, but would store a stranger's files whole."""
-    declared, usual = (
-        request.META.get("CONTENT_LENGTH") or "0",
-        settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-    )
+    declared = request.META.get("CONTENT_LENGTH") or "0"
+    usual = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if not is_number(str(declared)):
         return _refuse(request, 400, "Its Content-Length is not a usable number.")
     if int(declared) <= usual:

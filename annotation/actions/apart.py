@@ -76,6 +76,7 @@ def _begin(generate: Callable[..., Iterator[Any]], *arguments: Any) -> None:
 
 
 def _go_on() -> list[Any]:
+    """The next item in a list, which is empty at the end."""
     return list(islice(_stream, 1))
 
 

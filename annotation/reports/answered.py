@@ -11,7 +11,7 @@ from annotation.models.work import TRAINING
 from annotation.protocols.checks import tested_questions
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
-from annotation.reports.loading import columns
+from annotation.reports.loading import columns, from_judgement
 
 
 class Screen(NamedTuple):
@@ -37,12 +37,6 @@ class Origin(NamedTuple):
     purpose: str  # its system's role
 
 
-OF_ASSIGNMENT = ("annotator", "task", "screen_order")
-OF_TASK = ("purpose", "imported", "slots", "columns", "pairs", "expected", "gold")
-PATHS = {name: f"assignment__{name}" for name in OF_ASSIGNMENT}
-PATHS |= {name: f"assignment__task__{name}" for name in OF_TASK}
-
-
 class Answered:
     """The standing answer to each screen, oldest first, without flags and training."""
 
@@ -54,7 +48,7 @@ class Answered:
             .exclude(status=Status.FLAGGED)
             .exclude(assignment__task__purpose__in=TRAINING)
         )
-        read = columns(rows.order_by("pk"), *(PATHS.get(name, name) for name in Screen._fields))
+        read = columns(rows.order_by("pk"), *from_judgement(Screen._fields))
         standing: dict[int, Screen] = {}
         for screen in map(Screen, *read, strict=True):
             standing.setdefault(screen.assignment, screen)  # an edit after closing changes nothing

@@ -1,6 +1,6 @@
 """Reads many rows as columns. The ORM's work on each row would take most of the time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import batched
 from typing import Any
 
@@ -9,7 +9,20 @@ from django.db.models import JSONField, QuerySet, TextField
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
+from annotation.models import Assignment, Judgement, Task
+
 CHUNK = 4000
+WAYS = {Judgement: "", Assignment: "assignment__", Task: "assignment__task__"}
+
+
+def from_judgement(names: Iterable[str]) -> list[str]:
+    """The lookup of each field, on the judgement, or else its assignment, or else its task."""
+    ways = {
+        field.name: way
+        for model, way in reversed(WAYS.items())
+        for field in model._meta.get_fields()
+    }
+    return [ways.get(name, "") + name for name in names]
 
 
 def columns(rows: QuerySet[Any], *names: str) -> list[Any]:

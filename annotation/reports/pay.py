@@ -10,7 +10,7 @@ from annotation.errors import InputError
 from annotation.formats.spreadsheet import csv_chunks, xlsx_chunks
 from annotation.models import Campaign
 from annotation.models.work import TRAINING
-from annotation.reports.downloads import CONTENT_TYPES, Download, check_format
+from annotation.reports.downloads import Download, check_format, own_file
 from annotation.reports.progress import LIVE
 from annotation.reports.snapshot import snapshot
 
@@ -34,8 +34,7 @@ def payment_sheet(campaign: Campaign, rate: Decimal, per: str, format: str) -> D
         raise InputError(f"A rate is a number from 0 to {HIGHEST_RATE:,}.")
     with snapshot():
         rows = [HEADINGS, *_rows(campaign, rate, per)]
-    filename = f"{campaign.name}-pay.{format}"
-    return Download(filename, CONTENT_TYPES[format], WRITERS[format](rows), format == "csv")
+    return own_file(f"{campaign.name}-pay", format, WRITERS[format](rows))
 
 
 def _rows(campaign: Campaign, rate: Decimal, per: str) -> Iterator[list[Any]]:

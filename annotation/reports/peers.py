@@ -57,17 +57,10 @@ def _judged(campaign: Campaign, names: bool, as_scored: bool) -> Iterator[Judged
         finals = dict(adjudicated.values_list("task", "answers")) if as_scored else {}
         annotators = annotator_names(campaign, names)
         for batch in stored_batches(campaign, SCORED):
-            yield from map(
-                _one_judged,
-                [annotators[one] for one in batch.annotator],
-                *(
-                    batch.slots,
-                    map(finals.get, batch.task, batch.answers, strict=True),
-                    batch.pairs,
-                ),
-                *(batch.comment, batch.active_seconds, batch.created_at),
-                strict=True,
-            )
+            people = [annotators[one] for one in batch.annotator]
+            answers = map(finals.get, batch.task, batch.answers, strict=True)
+            rest = batch.pairs, batch.comment, batch.active_seconds, batch.created_at
+            yield from map(_one_judged, people, batch.slots, answers, *rest, strict=True)
         ties = {one.name: [1] for one in campaign.criteria if one.kind == "preference"}
         for tie, outputs in stored_ties(campaign):
             if not tie.imported:  # those follow from the groups in the judgements themselves

@@ -78,10 +78,8 @@ def _references(answered: Answered) -> dict[str, Any] | None:
     for screen in answered.screens:
         if screen.purpose in ("", Kind.REFERENCE) and question.name in screen.answers:
             for at, slot in enumerate(screen.slots):
-                merit, purpose = (
-                    answered.merit(question, screen, at),
-                    answered.origins[slot[0]].purpose,
-                )
+                merit = answered.merit(question, screen, at)
+                purpose = answered.origins[slot[0]].purpose
                 if merit is not None and purpose in ratings:
                     ratings[purpose].append(merit if question.higher_is_better else -merit)
     if not all(ratings.values()):

@@ -12,7 +12,7 @@ from annotation.models.quality import CHECKS
 from annotation.models.work import TRAINING
 from annotation.reports.loading import columns
 from annotation.reports.observations import Observations
-from annotation.reports.prose.phrases import adjudication_sentence
+from annotation.reports.prose.phrases import adjudication_sentence, listed
 from annotation.reports.rows import codes
 from annotation.reports.settings import Filters
 
@@ -39,10 +39,7 @@ def record(observations: Observations) -> dict[str, Any]:
     if excluded:
         notes.append(f"The organisers excluded these annotators: {', '.join(excluded)}.")
     if withdrawn := campaign.dataset.withdrawn:
-        some = ", ".join(withdrawn[:20]) + (
-            f" and {len(withdrawn) - 20} more" * (len(withdrawn) > 20)
-        )
-        notes.append(f"The organisers withdrew these segments: {some}.")
+        notes.append(f"The organisers withdrew these segments: {listed(withdrawn, 20)}.")
     if adjudicated := len(observations.adjudicated):
         notes.append(adjudication_sentence(adjudicated))
     return {

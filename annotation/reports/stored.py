@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from annotation.models import Adjudication, Campaign, Output, Segment
 from annotation.models.overlap import one_ahead
-from annotation.reports.loading import CHUNK, column_chunks
+from annotation.reports.loading import CHUNK, column_chunks, from_judgement
 from annotation.reports.ties import Tie, counted_ties
 from annotation.task_ids import shown_ids
 
@@ -54,20 +54,14 @@ class Batch(NamedTuple):
         return Batch._make([column[row] for row in rows] for column in self)
 
 
-OF_ASSIGNMENT = ("annotator", "task", "screen_order")
-OF_TASK = ("purpose", "columns", "pairs", "suggestions", "slots")
-PATHS = {name: f"assignment__{name}" for name in OF_ASSIGNMENT}
-PATHS |= {name: f"assignment__task__{name}" for name in OF_TASK}
-
-
 def stored_batches(campaign: Campaign, only: Q | None = None) -> Iterator[Batch]:
     """Every revision, oldest first. Call it inside `snapshot`."""
     judgements = campaign.judgements.filter(only or Q()).order_by("pk")
-    fields = [PATHS.get(name, name) for name in Batch._fields]
+    fields = from_judgement([*Batch._fields, "texts"])
     read_outputs = _output_reader(campaign)
     chunks: Iterator[tuple[Any, ...]] = (
         (*columns, slots, typed, read_outputs(_output_ids(slots)))
-        for *columns, slots, typed in column_chunks(judgements, *fields, "assignment__task__texts")
+        for *columns, slots, typed in column_chunks(judgements, *fields)
     )
     for *columns, all_slots, all_typed, outputs in one_ahead(chunks):
         shown = [
@@ -91,7 +85,8 @@ def final_batches(campaign: Campaign) -> Iterator[Batch]:
     """The final answers that count, in the shape of judgements that have no annotator."""
     judged = campaign.judgements.scored().filter(assignment__task=OuterRef("task"))
     finals = Adjudication.objects.filter(Exists(judged), task__campaign=campaign).order_by("pk")
-    paths = {name: f"task__{name}" for name in OF_TASK} | {"comment": "note"}
+    of_task = ("purpose", "columns", "pairs", "suggestions", "slots")
+    paths = {name: f"task__{name}" for name in of_task} | {"comment": "note"}
     paths |= {name: name for name in ("task", "answers", "created_at")}
     read_outputs = _output_reader(campaign)
     for chunk in column_chunks(finals, *paths.values()):

@@ -52,12 +52,11 @@ class Label:
 
     def svg(self) -> str:
         place = f"{self.x:.1f} {self.y:.1f}"
-        looks = ' font-weight="bold"' * self.bold + f' font-size="{self.size}"' * (
-            self.size != TEXT_SIZE
-        )
+        weight = ' font-weight="bold"' if self.bold else ""
+        size = f' font-size="{self.size}"' if self.size != TEXT_SIZE else ""
         turn = f" rotate({self.angle})" if self.angle else ""
         return (
-            f'<text transform="translate({place}){turn}" text-anchor="{self.anchor}"{looks}'
+            f'<text transform="translate({place}){turn}" text-anchor="{self.anchor}"{weight}{size}'
             f" {_paint(self.colour)}>{escape(self.line)}</text>"
         )
 

@@ -28,6 +28,7 @@ SPELLINGS = (
         "↓": r"$\downarrow$",
     }
 )
+WOULD_BE_LIGATURE = re.compile(r"(-|,|\\textless{}|\\textgreater{})(?=\1)")
 GREEK_SYMBOLS = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβεκμπρστ"}
 # Beyond ASCII, what every engine can set with the preamble above.
 SAFE = {*map(chr, range(0xA1, 0x17F)), *"–—‘’“”„…"} - set("\xadĦħĸĿŀŉŦŧ")
@@ -41,9 +42,7 @@ def escaped(text: str) -> str:
     """Text that prints as itself, whatever it holds."""
     words = " ".join(unicodedata.normalize("NFC", text).split())
     written = "".join(_run(font, run) for font, run in _by_font(words))
-    return re.sub(
-        r"(-|,|\\textless{}|\\textgreater{})(?=\1)", r"\1\\kern0pt{}", written
-    )  # no ligatures
+    return WOULD_BE_LIGATURE.sub(r"\1\\kern0pt{}", written)
 
 
 def _by_font(text: str) -> Iterator[tuple[str | None, str]]:
