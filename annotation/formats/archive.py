@@ -5,7 +5,6 @@ its columns, and then a list for each row. A last column that holds a file comes
 strings of base64. The last line marks the end, so a cut file is noticed.
 """
 
-import gzip
 import json
 import zlib
 from base64 import b64encode
@@ -16,7 +15,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from annotation.errors import InputError
-from annotation.formats.upload import MOST_MEGABYTES, Upload
+from annotation.formats.upload import GZIP_DAMAGE, MOST_MEGABYTES, Upload
 
 VERSION = 1
 OPENING = b'{"format":"evalsite-archive"'
@@ -45,11 +44,9 @@ def write_archive(tables: Iterable[Table]) -> Iterator[bytes]:
 
 def is_archive(upload: Upload) -> bool:
     try:
-        return _opened(upload).read(len(OPENING)) == OPENING
-    except OSError, EOFError, zlib.error:
+        return upload.opened().read(len(OPENING)) == OPENING
+    except GZIP_DAMAGE:
         return False
-    finally:
-        upload.stream.seek(0)
 
 
 def read_archive(upload: Upload) -> Iterator[Table]:
@@ -76,29 +73,17 @@ def read_archive(upload: Upload) -> Iterator[Table]:
 
     while isinstance(heading, dict) and "table" in heading:
         yield heading["table"], heading.get("columns", []), rows()
-    # Reading on to the end also makes gzip verify its checksum.
     if heading != {"end": True} or next(lines, None) is not None:
         raise InputError(f"{upload.filename} is cut short or damaged.")
 
 
-def _opened(upload: Upload) -> Any:
-    """A browser may have unpacked the download."""
-    upload.stream.seek(0)
-    packed = upload.stream.read(1) != OPENING[:1]
-    upload.stream.seek(0)
-    return gzip.GzipFile(fileobj=upload.stream) if packed else upload.stream
-
-
 def _lines(upload: Upload) -> Iterator[Any]:
-    stream = _opened(upload)
+    limit = int(MOST_GIGABYTES * 2**30)
+    if upload.size_up_to(limit) > limit:  # before any of it is stored
+        raise InputError(f"{upload.filename} holds more than the limit of {MOST_GIGABYTES} GB.")
+    stream = upload.opened()
     try:
-        stream.seek(int(MOST_GIGABYTES * 2**30))  # this unpacks, but keeps and stores nothing
-        if stream.read(1):
-            raise InputError(f"{upload.filename} holds more than the limit of {MOST_GIGABYTES} GB.")
-        stream.seek(0)
         while line := stream.readline(LONGEST_LINE):
             yield json.loads(line)
-    except InputError:
-        raise
-    except (OSError, EOFError, zlib.error, ValueError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{upload.filename} is cut short or damaged: {error}.") from error

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from annotation.errors import InputError
+from annotation.formats.naming import criterion_name
 from annotation.formats.records import COLUMN_ROLES, Hints, Rating
 from annotation.languages import split_pair
 
@@ -43,6 +44,12 @@ def typed_hints(
         criterion=criterion.strip(),
         first_item=first_item,  # type: ignore[arg-type]
     )
+
+
+def said_about(hints: Hints, *names: str) -> Rating:
+    """What the user said of a rating or metric, under the first of its names that they used."""
+    said = {criterion_name(name): rating for name, rating in hints.ratings.items()}
+    return next(filter(None, (said.get(criterion_name(name)) for name in names)), Rating())
 
 
 def _assignment(text: str, form: str) -> tuple[str, str]:

@@ -1,8 +1,6 @@
 """Images, audio and video that stand in for source lines."""
 
-import zipfile
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
 
 from annotation.errors import InputError
@@ -38,21 +36,19 @@ def names_media(sources: Sequence[str | None]) -> bool:
     return any(_suffix(line.strip()) in MEDIA_TYPES for line in sources if line)
 
 
-def read_media(uploads: Iterable[Upload], sources: Sequence[str]) -> dict[str, Medium]:
-    """Map each source line to the file that it names. Files may come loose or in zips."""
+def read_media(uploads: Iterable[Upload], sources: Sequence[str | None]) -> dict[str, Medium]:
+    """Map each source line to the file that it names."""
     files: dict[str, bytes] = {}
-    total, given = 0, False
-    for upload in uploads:
-        given = True
-        for name, content in _files(upload):
-            total += len(content)
-            if len(content) > LARGEST_MEGABYTES * 2**20:
-                raise InputError(f"{name} is larger than the limit of {LARGEST_MEGABYTES} MB.")
-            if total > MOST_MEGABYTES * 2**20:
-                raise InputError(f"The media hold more than the limit of {MOST_MEGABYTES} MB.")
-            if files.setdefault(name, content) != content:
-                raise InputError(f"Two different media files are called {name}.")
-    return _by_source_line(files, sources) if given else {}
+    total = 0
+    for upload in filter(is_medium, uploads):
+        name, total = _base_name(upload.filename), total + upload.size
+        if upload.size > LARGEST_MEGABYTES * 2**20:
+            raise InputError(f"{name} is larger than the limit of {LARGEST_MEGABYTES} MB.")
+        if total > MOST_MEGABYTES * 2**20:
+            raise InputError(f"The media hold more than the limit of {MOST_MEGABYTES} MB.")
+        if files.setdefault(name, upload.data) != upload.data:
+            raise InputError(f"Two different media files are called {name}.")
+    return _by_source_line(files, [line or "" for line in sources])
 
 
 def _by_source_line(files: dict[str, bytes], sources: Sequence[str]) -> dict[str, Medium]:
@@ -67,20 +63,6 @@ def _by_source_line(files: dict[str, bytes], sources: Sequence[str]) -> dict[str
                 f" These types are accepted: {' '.join(MEDIA_TYPES)}."
             )
     return media
-
-
-def _files(upload: Upload) -> Iterator[tuple[str, bytes]]:
-    most = LARGEST_MEGABYTES * 2**20 + 1
-    if is_medium(upload):
-        yield _base_name(upload.filename), upload.stream.read(most)
-    elif _suffix(upload.filename) == ".zip":
-        try:
-            with zipfile.ZipFile(upload.stream) as archive:
-                for entry in archive.namelist():
-                    if _suffix(entry) in MEDIA_TYPES and not entry.startswith("__MACOSX/"):
-                        yield _base_name(entry), archive.open(entry).read(most)
-        except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
-            raise InputError(f"{upload.filename} cannot be unpacked: {error}.") from error
 
 
 def _base_name(path: str) -> str:

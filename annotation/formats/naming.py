@@ -1,4 +1,4 @@
-"""Names systems and references after their files."""
+"""Names systems and references after their files, and criteria after their headings."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from annotation.errors import InputError
 from annotation.formats.upload import Upload
 
 LONGEST_NAME = 200
+LONGEST_ANNOTATOR = 150
 DOT_OUTSIDE_VERSION = re.compile(r"(?<!\d)\.|\.(?!\d)")
 WMT_REFERENCE = re.compile(r"\.(ref[A-Z0-9]\w*)\.[^.]+$|\.ref\.([^.]+)\.[^.]+$")
 
@@ -64,6 +65,10 @@ def shared_ends(uploads: Sequence[Upload]) -> tuple[str, str]:
 
 def is_name(name: str, longest: int = LONGEST_NAME) -> bool:
     return bool(name.strip()) and len(name) <= longest and name.isprintable()
+
+
+def criterion_name(heading: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", heading.lower()))[:80] or "rating"
 
 
 def _between(upload: Upload, ends: tuple[str, str]) -> str:

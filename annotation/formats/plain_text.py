@@ -1,12 +1,12 @@
 """Parallel plain-text files, with one segment on each line."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from annotation.errors import InputError
-from annotation.formats.media import read_media
+from annotation.formats.faults import Place
 from annotation.formats.naming import reference_names, shared_ends, system_names
+from annotation.formats.separated import with_line_feeds
 from annotation.formats.texts import Column, Texts
 from annotation.formats.upload import Upload
 from annotation.writing import storable_text
@@ -19,22 +19,10 @@ def read_texts(
     references: Sequence[Upload] = (),
     source: Upload | None = None,
     documents: Upload | None = None,
-    media: Iterable[Upload] = (),
-) -> Texts:
-    if not systems:
-        raise InputError("Give at least one system's output.")
-    return with_media(aligned_texts(systems, references, source, documents), media)
-
-
-def aligned_texts(
-    systems: Sequence[Upload],
-    references: Sequence[Upload],
-    source: Upload | None,
-    documents: Upload | None,
     length: int = 0,
     name_ends: tuple[str, str] = ("", ""),
 ) -> Texts:
-    """Any of the files may come alone, to be added to a dataset that has the others."""
+    """Any of the files may come alone, to be added to a dataset of `length` that has the others."""
     if len(systems) + len(references) > MOST_FILES:
         raise InputError(f"Give at most {MOST_FILES} systems and references.")
     uploads = [upload for upload in (source, *references, *systems, documents) if upload]
@@ -48,17 +36,9 @@ def aligned_texts(
     return Texts(outputs, reference_texts, sources, ids, domains, name_ends=ends)
 
 
-def with_media(texts: Texts, media: Iterable[Upload]) -> Texts:
-    if not texts.sources:
-        return texts
-    return replace(texts, media=read_media(media, [line or "" for line in texts.sources]))
-
-
 def read_lines(upload: Upload) -> list[str]:
     """Split at line ends only. `str.splitlines` would also split at U+2028, form feed and more."""
-    text = upload.text()
-    # A lone CR ends lines only in a file that has no LF; elsewhere it is a stray character.
-    lines = [line.rstrip("\r") for line in text.split("\n" if "\n" in text else "\r")]
+    lines = [line.rstrip("\r") for line in with_line_feeds(upload.text()).split("\n")]
     if not lines[-1]:
         lines.pop()
     return lines
@@ -66,12 +46,10 @@ def read_lines(upload: Upload) -> list[str]:
 
 def _read_segments(upload: Upload) -> list[str]:
     quoted = upload.suffix == ".jsonl"
-    segments = []
-    for number, line in enumerate(read_lines(upload), 1):
-        try:
+    lines, segments = read_lines(upload), []
+    with Place(upload.filename, "line") as place:
+        for place.number, line in enumerate(lines, 1):
             segments.append(storable_text(_unquoted(line) if quoted and line.strip() else line))
-        except InputError as error:
-            raise InputError(f"{upload.filename}, line {number}: {error}") from error
     return segments
 
 

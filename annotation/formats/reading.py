@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from annotation.errors import InputError
 from annotation.formats import wmt_layout
 from annotation.formats.bundles import is_workbook, unpacked
 from annotation.formats.language_pairs import UNKNOWN, Pair, chosen_pairs
-from annotation.formats.media import is_medium, names_media
+from annotation.formats.media import is_medium, names_media, read_media
+from annotation.formats.naming import criterion_name
 from annotation.formats.peers import read_peers
-from annotation.formats.plain_text import aligned_texts, with_media
+from annotation.formats.plain_text import read_texts
 from annotation.formats.records import Contents, Hints, MappingNeededError
 from annotation.formats.sgml import is_sgml, read_sgml
 from annotation.formats.tables import read_tables
-from annotation.formats.tables.headings import criterion_name
 from annotation.formats.upload import Role, UnknownFormatError, Upload
 from annotation.formats.wmt_xml import is_wmt_xml, read_wmt_xml
 
@@ -27,6 +28,7 @@ def read_files(uploads: Sequence[Upload], hints: Hints) -> list[Contents]:
     media = {one: None for one in files if one.role == "media" or is_medium(one)}
     files, languages, notes = _of_one_pair([one for one in files if one not in media], hints)
     workbooks = [one for one in files if is_workbook(one)]
+    # Files that we cannot read, each with why. `_plain` decides whether that stops the import.
     doubts = {one: error for one in files if one not in workbooks and (error := _not_text(one))}
     files = [one for one in files if one not in doubts and one not in workbooks]
     others, files = read_peers(files, hints)
@@ -122,7 +124,7 @@ def _plain(
         return []
     source, documents = (_only(role, by_role.get(role, [])) for role in ("source", "documents"))
     systems, references = by_role.get("system", []), by_role.get("reference", [])
-    texts = aligned_texts(systems, references, source, documents, hints.lines, hints.name_ends)
+    texts = read_texts(systems, references, source, documents, hints.lines, hints.name_ends)
     for upload in systems:
         if not (upload.role or upload.name) and FRACTIONS.fullmatch(upload.text()):
             raise InputError(
@@ -152,7 +154,7 @@ def _attach(media: list[Upload], contents: list[Contents]) -> list[str]:
     is_meant = any(upload.role == "media" for upload in media)
     for one in contents:
         if one.texts and one.texts.sources and (is_meant or names_media(one.texts.sources)):
-            one.texts = with_media(one.texts, media)
+            one.texts = replace(one.texts, media=read_media(media, one.texts.sources))
             return []
     if is_meant:
         raise InputError("Give media together with the source whose lines name them.")

@@ -124,9 +124,7 @@ class Hints:
     """What the user tells us about files that do not say it themselves."""
 
     languages: tuple[str, str] = ("", "")  # also picks one pair's rows from a file with several
-    columns: dict[str, str] = field(
-        default_factory=dict
-    )  # a table's heading -> one of COLUMN_ROLES
+    columns: dict[str, str] = field(default_factory=dict)  # heading -> one of COLUMN_ROLES
     ratings: dict[str, Rating] = field(default_factory=dict)  # by heading, criterion or metric
     system: str = ""  # for a table with no system column
     criterion: str = ""  # for a table with a column per annotator or per system

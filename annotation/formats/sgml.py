@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
 from annotation.formats.language_pairs import Pair, chosen_pairs
 from annotation.formats.naming import reference_names, shared_ends, system_names
 from annotation.formats.records import Contents, Hints
@@ -51,10 +52,8 @@ def read_sgml(uploads: Sequence[Upload], hints: Hints) -> Contents:
     for role in ROLES.values():
         for upload, segments in files.items():
             wanted = [one for one in segments if one.role == role and one.pair in kept]
-            try:
+            with Place(upload.filename):
                 _add(grid, wanted, names.get(upload, ""))
-            except InputError as error:
-                raise InputError(f"{upload.filename}: {error}") from error
     ends = hints.name_ends if any(hints.name_ends) else shared_ends(systems)
     texts = replace(grid.texts(), name_ends=ends)
     return Contents(filenames, "SGML", languages, texts, notes=grid.gaps())

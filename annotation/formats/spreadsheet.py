@@ -1,6 +1,5 @@
 """Tables that are safe to open in a spreadsheet: text never becomes a formula."""
 
-import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -13,7 +12,6 @@ from pydantic_core import to_json
 from annotation.errors import InputError
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-QUOTED_CELL = re.compile(r'"[^"]*+(?:""[^"]*+)*+"')
 ROWS_PER_CHUNK = 500
 EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_576, 32_767
 
@@ -48,6 +46,11 @@ def _text_cell(text: str) -> str:
     if "," in text or '"' in text or "\n" in text or "\r" in text:
         return '"' + text.replace('"', '""') + '"'
     return text
+
+
+def unguarded(cell: str) -> str:
+    """A cell of our own CSV, less the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell[:1] == "'" and cell.startswith(FORMULA_STARTS, 1) else cell
 
 
 def xlsx_chunks(rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:

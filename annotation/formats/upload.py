@@ -1,6 +1,7 @@
 """A file that someone gave us, and how its bytes become text."""
 
 import gzip
+import io
 import re
 import zlib
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from annotation.errors import InputError
 
 MOST_MEGABYTES = 500
 GZIP_MAGIC = b"\x1f\x8b"
+GZIP_DAMAGE = (OSError, EOFError, zlib.error)
 
 Role = Literal["", "source", "reference", "documents", "system", "media"]
 
@@ -57,25 +59,33 @@ class Upload:
         """The content, less any gzip."""
         if self.size > MOST_MEGABYTES * 2**20:
             raise InputError(f"{self.filename} holds more than the limit of {MOST_MEGABYTES} MB.")
-        return self._opened().read()
+        return self.opened().read()
 
     @cached_property
     def size(self) -> int:
-        """Of `data`, found without keeping any of it. Counting stops just past the limit."""
-        stream, size = self._opened(), 0
+        return self.size_up_to(MOST_MEGABYTES * 2**20)
+
+    def size_up_to(self, limit: int) -> int:
+        """The size of the content, or any number past the limit.
+
+        Gzip is unpacked once for this, keeping nothing, so that a small file cannot fill memory.
+        """
+        if not self.is_gzipped:
+            return self.stream.seek(0, io.SEEK_END)
         try:
-            while size <= MOST_MEGABYTES * 2**20 and (piece := stream.read(2**20)):
-                size += len(piece)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"{self.filename} cannot be unpacked: {error}.") from error
-        return size
+            return self.opened().seek(limit + 1)
+        except GZIP_DAMAGE as error:
+            raise InputError(
+                f"{self.filename} cannot be unpacked, as it is cut short or damaged: {error}."
+            ) from error
 
     @cached_property
     def is_gzipped(self) -> bool:
         self.stream.seek(0)
         return self.stream.read(len(GZIP_MAGIC)) == GZIP_MAGIC
 
-    def _opened(self) -> IO[bytes] | gzip.GzipFile:
+    def opened(self) -> IO[bytes] | gzip.GzipFile:
+        """The content from its start, less any gzip."""
         packed = self.is_gzipped
         self.stream.seek(0)
         return gzip.GzipFile(fileobj=self.stream) if packed else self.stream

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
 from annotation.formats.language_pairs import Pair, chosen_pairs
-from annotation.formats.peers.cells import Place
-from annotation.formats.peers.trees import parse_xml
 from annotation.formats.records import Contents, Hints
 from annotation.formats.text_grid import TextGrid
+from annotation.formats.trees import parse_xml
 from annotation.formats.upload import Upload
 
 ROLES = {"src": "source", "ref": "reference", "hyp": "system"}
@@ -35,11 +35,8 @@ def read_wmt_xml(uploads: Sequence[Upload], hints: Hints) -> Contents:
     grid = TextGrid()
     for upload, document, part, pair in sorted(parts, key=lambda one: one[2].tag != "src"):
         if document not in foreign and (pair in kept or (part.tag == "src" and document in ours)):
-            try:
+            with Place(f"{upload.filename}, document {document.get('id', '')}"):
                 _add(grid, upload, document, part)
-            except InputError as error:
-                where = f"{upload.filename}, document {document.get('id', '')}"
-                raise InputError(f"{where}: {error}") from error
     if not grid.places:
         raise InputError(f"{filenames} holds no segments.")
     return Contents(filenames, "WMT XML", languages, grid.texts(), notes=grid.gaps())

@@ -1,11 +1,13 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import pytest
 
 from annotation.errors import InputError
-from annotation.formats.plain_text import read_texts
+from annotation.formats.reading import read_files
+from annotation.formats.records import Hints
 from annotation.formats.suggestions import read_suggestions
 from annotation.models import Campaign
 from annotation.reports.judgements import records
@@ -23,7 +25,8 @@ def zipped(**files):
 
 
 def with_media(source, *media):
-    return read_texts([upload("out.txt", "x\ny\n")], source=upload("src.txt", source), media=media)
+    files = [upload("out.txt", "x\ny\n"), upload("src.txt", source)]
+    return read_files([*files, *(replace(one, role="media") for one in media)], Hints())[0].texts
 
 
 def suggested(*spans):

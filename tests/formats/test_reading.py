@@ -1,9 +1,7 @@
 import contextlib
 import dataclasses
 import gzip
-import io
 import json
-import zipfile
 from xml.sax.saxutils import escape
 
 import pytest
@@ -15,20 +13,13 @@ from annotation.formats import bundles
 from annotation.formats.reading import read_files
 from annotation.formats.records import Hints
 from tests.building import upload
+from tests.importing.samples import zipped
 
 LINES = "One dog.\nTwo cats.\n"
 
 
 def read(files, **hints):
     return read_files([upload(name, content) for name, content in files.items()], Hints(**hints))
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def checks(folder):
@@ -207,6 +198,8 @@ def test_xml_with_several_pairs_keeps_the_chosen_one():
         ({"a": sgml(["x", "y"]).replace('"1"', '"0"')}, "two different texts"),
         ({"a": '<?xml version="1.0"?>\n<tmx/>'}, "no layout that we read"),
         ({"src.en": LINES, "source.txt": LINES}, "Give one source file"),
+        ({"a": b"PK\x03\x04\0\0"}, "a cannot be unpacked"),
+        ({"a": bytes(range(256))}, "a is not plain text"),
     ],
 )
 def test_faults_are_named(files, message):

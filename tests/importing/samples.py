@@ -24,6 +24,18 @@ def zipped(files):
     return file.getvalue()
 
 
+TEXTS = [
+    ("test.src.en", "one\ntwo\nthree\n"),
+    ("test.ref.de", "eins\nzwei\ndrei\n"),
+    ("test.hyp.A.de", "eins\nzwei\ndrei\n"),
+    ("test.hyp.B.de", "ein\n😀 zwo Hund\n\n"),
+]
+
+
+def table(*rows, name="ratings.csv", header="annotator,item,system,quality"):
+    return name, "\n".join([header, *rows]) + "\n"
+
+
 PEARMUT_ITEM = {"src": "The cat.", "tgt": {"A": "😀 Der Katze.", "B": "Die Katze."}, "item_id": "1"}
 PEARMUT_SPAN = {"start_i": 3, "end_i": 5, "severity": "major", "category": None}
 

@@ -11,18 +11,7 @@ from annotation.reports.downloads import export_file
 from annotation.reports.judgements import records
 from annotation.reports.progress import progress
 from tests.building import annotators, make_campaign
-from tests.importing.samples import SAMPLES
-
-TEXTS = [
-    ("test.src.en", "one\ntwo\nthree\n"),
-    ("test.ref.de", "eins\nzwei\ndrei\n"),
-    ("test.hyp.A.de", "eins\nzwei\ndrei\n"),
-    ("test.hyp.B.de", "ein\n😀 zwo Hund\n\n"),
-]
-
-
-def table(*rows, name="ratings.csv", header="annotator,item,system,quality"):
-    return name, "\n".join([header, *rows]) + "\n"
+from tests.importing.samples import SAMPLES, TEXTS, table
 
 
 def appraise(*rows):

@@ -1,8 +1,9 @@
-"""Other evaluation tools' files: one module for each format, with its reader and its writer."""
+"""Other evaluation tools' files: a module reads each format, and one in `writers/` writes it."""
 
-from annotation.errors import InputError
+from annotation.formats.faults import Place
 from annotation.formats.language_pairs import chosen_pairs
 from annotation.formats.peers import (
+    appraise_batches,
     appraise_campaign,
     appraise_scores,
     appraise_xml,
@@ -11,10 +12,8 @@ from annotation.formats.peers import (
     pearmut_log,
     score_files,
     wmt_ranking,
-    xliff,
 )
-from annotation.formats.peers.cells import Place
-from annotation.formats.peers.export import Writer
+from annotation.formats.peers.writers import WRITERS
 from annotation.formats.records import Contents, Hints
 from annotation.formats.upload import Upload
 
@@ -28,26 +27,18 @@ READERS = (
     wmt_ranking.read,
     appraise_scores.read,
 )
-WRITERS: dict[str, Writer] = {
-    "appraise": appraise_scores.WRITER,
-    "mqm-tsv": mqm_tsv.WRITER,
-    "wmt-ranking": wmt_ranking.WRITER,
-    "seg-score": score_files.SEGMENT_WRITER,
-    "sys-score": score_files.SYSTEM_WRITER,
-    "xliff": xliff.WRITER,
-}
-ZIP_MAGIC = b"PK\x03\x04"
+__all__ = ["WRITERS", "read_peers"]
 
 
 def read_peers(uploads: list[Upload], hints: Hints) -> tuple[list[Contents], list[Upload]]:
-    """What we recognise from its content, and the files that are something else."""
+    """Of files of text, what we recognise from its content, and those that are something else."""
     found, others, manifests, batches = [], [], [], []
     for upload in _for_one_pair(uploads, hints):
-        if upload.role or not _is_text(upload):
+        if upload.role:
             others.append(upload)
-        elif appraise_campaign.is_manifest(upload.text()):
+        elif appraise_batches.is_manifest(upload.text()):
             manifests.append(upload)
-        elif appraise_campaign.is_batches(upload.text()):
+        elif appraise_batches.is_batches(upload.text()):
             batches.append(upload)
         elif contents := next(filter(None, (read(upload, hints) for read in READERS)), None):
             found.append(contents)
@@ -65,13 +56,3 @@ def _for_one_pair(uploads: list[Upload], hints: Hints) -> list[Upload]:
     with Place("The score files"):
         spellings, _ = chosen_pairs(filter(None, pairs), hints.languages)
     return [one for one, pair in zip(uploads, pairs, strict=True) if not pair or pair in spellings]
-
-
-def _is_text(upload: Upload) -> bool:
-    if upload.data.startswith(ZIP_MAGIC):
-        return False
-    try:
-        upload.text()
-    except InputError:
-        return False
-    return True

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from annotation.errors import InputError
 from annotation.formats.offsets import Span, missing_span, raw_span
 from annotation.formats.peers import cells, criteria
-from annotation.formats.peers.trees import Shape
 from annotation.formats.records import Entry, Purpose
+from annotation.formats.trees import Shape
 
 PURPOSES: dict[str, Purpose] = {
     "TGT": "",

@@ -5,10 +5,11 @@ from collections import Counter
 from xml.etree.ElementTree import Element
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
 from annotation.formats.language_pairs import chosen_pairs
 from annotation.formats.peers import cells, criteria, screens
-from annotation.formats.peers.trees import parse_xml
 from annotation.formats.records import Contents, Entry, Hints, Judged, PlannedScreen
+from annotation.formats.trees import parse_xml
 from annotation.formats.upload import Upload
 from annotation.protocols.protocol import MOST_OUTPUTS, Protocol, preset
 from annotation.writing import storable_text
@@ -23,7 +24,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
     results = "<appraise-results" in head
     if not head.startswith("<") or not (results or TASKS.search(head)):
         return None
-    with cells.Place(upload.filename, "ranking" if results else "segment") as place:
+    with Place(upload.filename, "ranking" if results else "segment") as place:
         root = parse_xml(upload.text())
         groups = [root] if root.tag in ("set", "hit") else [one for one in root if len(one)]
         pairs = [(one.get("source-language", ""), one.get("target-language", "")) for one in groups]
@@ -36,7 +37,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
     return contents
 
 
-def _add_rankings(contents: Contents, groups: list[Element], place: cells.Place) -> None:
+def _add_rankings(contents: Contents, groups: list[Element], place: Place) -> None:
     rankings = [element for group in groups for element in group]
     if other := next((one.tag for one in rankings if one.tag != "ranking-item"), None):
         raise InputError(f"of Appraise's XML results we read rankings, not <{other[:60]}>.")
@@ -80,7 +81,7 @@ def _judged(ranking: Element, joiner: str, number: int) -> Judged:
     return judged
 
 
-def _add_tasks(contents: Contents, groups: list[Element], place: cells.Place) -> None:
+def _add_tasks(contents: Contents, groups: list[Element], place: Place) -> None:
     sources: dict[tuple[str, str], set[str | None]] = {}
     block = -1
     for group in groups:

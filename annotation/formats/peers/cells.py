@@ -1,19 +1,13 @@
-"""Checks single values of a file, and says where a bad one is."""
+"""Checks single values of other tools' files."""
 
-import csv
 import math
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
-
-from pydantic import ValidationError
 
 from annotation.errors import InputError
+from annotation.formats.naming import LONGEST_ANNOTATOR, LONGEST_NAME, is_name
 from annotation.writing import storable_text
 
-LONGEST_NAME = 200
-LONGEST_ANNOTATOR = 150
 LATEST_TIME = 2**35  # in Unix seconds; any later one is in another unit
 NUMBER = re.compile(r"[-+−]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 RANK = re.compile(r"([1-9][0-9]{0,5}|-1)(?:[.,]0+)?")
@@ -21,37 +15,10 @@ WHOLE_NUMBER = re.compile(r"[0-9]{1,18}")
 SAVED_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]00?)?")
 
 
-@dataclass
-class Place:
-    """Puts the file's name, and the row that it has reached, in front of any complaint."""
-
-    filename: str
-    unit: str = "row"
-    number: int = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, ValidationError):
-            first = error.errors()[0]
-            steps = (str(step + 1 if isinstance(step, int) else step) for step in first["loc"])
-            fault = first["msg"].removeprefix("Value error, ").rstrip(".")
-            cause = ": ".join(filter(None, [" > ".join(steps), fault])) + "."
-        elif isinstance(error, csv.Error):
-            cause = f"the next row cannot be read ({error}). Look for a stray quotation mark."
-        elif isinstance(error, InputError):
-            cause = str(error)
-        else:
-            return
-        where = f", {self.unit} {self.number}" if self.number else ""
-        raise InputError(f"{self.filename}{where}: {cause}") from error
-
-
 @lru_cache(maxsize=4096)
 def name(cell: str, what: str = "system", longest: int = LONGEST_NAME) -> str:
     cell = cell.strip()
-    if not cell or len(cell) > longest or not cell.isprintable():
+    if not is_name(cell, longest):
         raise InputError(f"the {what} needs 1 to {longest} printable characters: {cell[:40]!r}.")
     return cell
 

@@ -1,6 +1,5 @@
 """The criteria that other tools' judgements become."""
 
-import re
 from collections import Counter
 from functools import lru_cache
 
@@ -47,10 +46,6 @@ def category(written: str) -> str:
 @lru_cache(maxsize=256)
 def severity(written: str) -> str:
     return folded(written) if folded(written) in SEVERITIES else cells.name(written, "severity")
-
-
-def criterion_name(label: str) -> str:
-    return re.sub(r"\W+", "_", label.lower()).strip("_")[:80] or "score"
 
 
 def ranks_from_one(ranks: list[int]) -> list[int]:

@@ -1,15 +1,16 @@
 """Finds a known table in a file, whichever separator it was saved with."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from annotation.errors import InputError
-from annotation.formats.peers.cells import Place
-from annotation.formats.spreadsheet import FORMULA_STARTS
+from annotation.formats.faults import Place
+from annotation.formats.separated import quoted_rows, raw_rows, with_line_feeds
+from annotation.formats.spreadsheet import unguarded
 
 HEAD = 2**16
 ROWS_SEARCHED = 12
@@ -26,18 +27,20 @@ class Table:
     def rows(self, place: Place, quoting: bool = True) -> Iterator[Row]:
         """Every row below any title that is not empty, with `place` following along."""
         started = False
-        for place.number, row in _numbered(self.text, self.separator, quoting):
+        rows = (quoted_rows if quoting else raw_rows)(self.text, self.separator)
+        for place.number, row in enumerate(rows, 1):
             started = started or sum(map(bool, row)) > MOST_TITLE_CELLS
             if started and any(cell.strip() for cell in row):
                 yield row
 
 
 def find_table(text: str, recognises: Callable[[Row], object]) -> Table | None:
+    text = with_line_feeds(text)
     head = text[:HEAD]
-    for separator in "\t,;":
-        for quoting in (True, False) if separator == "\t" else (True,):
-            rows = (row for _, row in _numbered(head, separator, quoting) if any(row))
-            for row in map(trimmed, islice(rows, ROWS_SEARCHED)):
+    cuts = [(separator, quoted_rows(head, separator, strict=False)) for separator in "\t,;"]
+    for separator, rows in [*cuts, ("\t", raw_rows(head, "\t"))]:
+        with suppress(csv.Error):
+            for row in map(trimmed, islice(filter(any, rows), ROWS_SEARCHED)):
                 if len(row) > MOST_TITLE_CELLS and recognises(row):
                     return Table(text, separator, row)
     return None
@@ -45,13 +48,10 @@ def find_table(text: str, recognises: Callable[[Row], object]) -> Table | None:
 
 def trimmed(row: Row) -> Row:
     """Less the spaces and empty columns that spreadsheets add, and our guard against formulas."""
-    cells = [cell.strip() for cell in row]
+    cells = [unguarded(cell.strip()) for cell in row]
     while cells and not cells[-1]:
         cells.pop()
-    return [
-        cell[1:] if cell[:1] == "'" and cell.startswith(FORMULA_STARTS, 1) else cell
-        for cell in cells
-    ]
+    return cells
 
 
 def headings(row: Row) -> Row:
@@ -61,11 +61,3 @@ def headings(row: Row) -> Row:
 def check_width(row: Row, least: int, most: int) -> None:
     if not least <= len(row) <= most:
         raise InputError(f"it has {len(row)} columns, where {most} are expected.")
-
-
-def _numbered(text: str, separator: str, quoting: bool) -> Iterator[tuple[int, Row]]:
-    # Python 2 on Windows ended rows with two carriage returns.
-    lines = io.StringIO(text.replace("\r\r\n", "\n"), newline=None)
-    if quoting:
-        return enumerate(csv.reader(lines, delimiter=separator), 1)
-    return enumerate((line.removesuffix("\n").split(separator) for line in lines), 1)

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from annotation.formats.offsets import Span
 from annotation.formats.peers import pearmut_items, screens
-from annotation.formats.peers.trees import Shape, Storable
+from annotation.formats.trees import Shape, Storable
 from annotation.protocols.expected import Expected
 from annotation.protocols.question import Question
 from annotation.protocols.scale import Scale

@@ -1,20 +1,18 @@
 """The MQM table of WMT and Marot: a row for each error, marked `<v>like this</v>` in its text."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
 from annotation.formats.offsets import Span, missing_span
 from annotation.formats.peers import cells, criteria
 from annotation.formats.peers.delimited import Row, Table, check_width, find_table, headings
-from annotation.formats.peers.export import Export, Writer, in_chunks, item_numbering, spans_of
-from annotation.formats.peers.trees import Shape, Storable, parse_json
 from annotation.formats.records import Contents, Entry, Hints, Judged
-from annotation.formats.spreadsheet import QUOTED_CELL
+from annotation.formats.separated import was_quoted
+from annotation.formats.trees import Shape, Storable, parse_json
 from annotation.formats.upload import Upload
 from annotation.writing import storable_text
 
@@ -68,7 +66,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
     table = find_table(upload.text(), lambda row: _by_heading(row) or _is_data(row))
     if not table:
         return None
-    with cells.Place(upload.filename) as place:
+    with Place(upload.filename) as place:
         lines = [_line(cell, place.number) for cell in _cells(table, place) if _is_rating(cell)]
         place.number = 0
         judgements, differing = _gather(lines)
@@ -95,10 +93,10 @@ def _is_severity(cell: str) -> bool:
     return criteria.folded(cell) in (*criteria.SEVERITIES, *NO_ERROR)
 
 
-def _cells(table: Table, place: cells.Place) -> Iterator[dict[str, str]]:
+def _cells(table: Table, place: Place) -> Iterator[dict[str, str]]:
     layout = _by_heading(table.first) or LAYOUT
     needed = 1 + max(map(layout.index, NEEDED))
-    for row in table.rows(place, quoting=table.separator != "\t" or _was_quoted(table.text)):
+    for row in table.rows(place, quoting=table.separator != "\t" or was_quoted(table.text)):
         while len(row) > needed and not row[-1].strip():
             row.pop()
         check_width(row, needed, max(len(layout), len(LAYOUT)))
@@ -107,14 +105,6 @@ def _cells(table: Table, place: cells.Place) -> Iterator[dict[str, str]]:
             raise InputError("its severity is one column too far right. Look for a tab in a text.")
         if cell["severity"].strip().lower() != "severity":
             yield cell
-
-
-def _was_quoted(text: str) -> bool:
-    """The format has no quoting, but a spreadsheet adds it to every cell with a quotation mark."""
-    if '""' not in text and not text.startswith('"'):
-        return False
-    marked = (found[0] for found in re.finditer(r"[^\t\r\n]+", text) if '"' in found[0])
-    return all(map(QUOTED_CELL.fullmatch, marked))
 
 
 def _is_rating(cell: dict[str, str]) -> bool:
@@ -153,7 +143,7 @@ def _line(cell: dict[str, str], row: int) -> Line:
 
 
 def _rearmed(name: str) -> str:
-    """Undo `_safe`'s guard against formulas."""
+    """Undo `safe_cell`'s guard against formulas."""
     plain = unicodedata.normalize("NFKC", name[:1]) + name[1:]
     return plain if FORMULA.match(plain) else name
 
@@ -161,7 +151,9 @@ def _rearmed(name: str) -> str:
 def _restored(text: str, exact: Exact, column: str) -> str | None:
     """The exact text, unless someone has since edited the column."""
     original = getattr(exact, column)
-    return original if column in exact.model_fields_set and _safe(original or "") == text else text
+    return (
+        original if column in exact.model_fields_set and safe_cell(original or "") == text else text
+    )
 
 
 def _span(cell: dict[str, str], texts: dict[str, str | None], missing: bool) -> Span | None:
@@ -233,71 +225,10 @@ def _moved(span: Span, own: str, kept: str) -> Span:
     return span | {"start": start, "end": start + len(quoted), "text": quoted}
 
 
-def _safe(text: str) -> str:
+def safe_cell(text: str) -> str:
+    """A text as we write it, so that it can neither break the table nor run as a formula."""
     if FORMULA.match(text):
         text = FULL_WIDTH[text[0]] + text[1:]
     if text.isprintable() and "v>" not in text:
         return text
     return UNSAFE.sub(lambda found: STAND_INS.get(found[0], " "), text)
-
-
-def _lines(export: Export) -> Iterator[str]:
-    yield "\t".join(HEADER) + "\n"
-    question = spans_of(export.criteria)
-    number_of = item_numbering(export)
-    for judged in export.judgements:
-        answer = judged.answers.get(question.name if question else "", ())
-        for entry, spans in zip(judged.entries, answer, strict=False):
-            if spans is None or entry.purpose:
-                continue
-            number = number_of(entry.item)
-            where = f"{_safe(entry.document or export.name)}\t{number}\t{number}"
-            for rest in _errors(judged, entry, spans):
-                for system in entry.systems:
-                    yield f"{_safe(system)}\t{where}\t{_safe(judged.annotator)}\t{rest}\n"
-
-
-def _errors(judged: Judged, entry: Entry, spans: list[Span]) -> Iterator[str]:
-    """The columns from the source on."""
-    source, target = _safe(entry.source or ""), _safe(entry.text or "")
-    exact: dict[str, Any] = {}
-    # Quotation marks in the metadata show a reader that a text's own are no spreadsheet's.
-    if source != (entry.source or "") or entry.source == "" or '""' in source:
-        exact["source"] = entry.source
-    if target != entry.text or '""' in target:
-        exact["target"] = entry.text
-    if not spans:
-        yield f"{source}\t{target}\tNo-error\tNo-error\t{_metadata(judged, exact)}"
-    for span in spans:
-        severity = span["severity"]
-        columns = (
-            _marked(source, span) if span["side"] == "source" else source,
-            _marked(target, span) if span["side"] == "output" else target,
-            _safe(span["category"]),
-            severity.capitalize() if severity in criteria.SEVERITIES else _safe(severity),
-            _metadata(judged, exact | {"missing": True} if span["side"] == "missing" else exact),
-        )
-        yield "\t".join(columns)
-
-
-def _marked(text: str, span: Span) -> str:
-    start, end = span["start"], span["end"]
-    return text if start is None else f"{text[:start]}<v>{text[start:end]}</v>{text[end:]}"
-
-
-def _metadata(judged: Judged, exact: dict[str, Any]) -> str:
-    fields = [f'"timestamp":{round(judged.ended_at * 1000)}'] if judged.ended_at else []
-    if judged.comment:
-        fields.append(f'"note":{json.dumps(judged.comment)}')
-    if exact:
-        fields.append(f'"evalsite":{json.dumps(exact)}')
-    return f"{{{','.join(fields)}}}"
-
-
-WRITER = Writer(
-    "MQM errors for Marot (TSV)",
-    "tsv",
-    "text/tab-separated-values",
-    fits=lambda criteria: bool(spans_of(criteria)),
-    write=lambda export: in_chunks(_lines(export)),
-)

@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
+from annotation.formats.naming import criterion_name
 from annotation.formats.peers import cells, criteria, lessons, screens
 from annotation.formats.peers.pearmut_items import TEXT_NAME, Item, Namer
-from annotation.formats.peers.trees import Shape, Storable, has_keys, parse_json
 from annotation.formats.records import Contents, Hints, PlannedScreen, Purpose
+from annotation.formats.trees import Shape, Storable, has_keys, parse_json
 from annotation.formats.upload import Upload
 from annotation.protocols.design import MOST_ANNOTATORS
 from annotation.protocols.protocol import MOST_OUTPUTS, Protocol, preset
@@ -39,7 +41,7 @@ class Slider(Shape):
         if self.min % 1 or self.max % 1 or self.step % 1:
             raise InputError(f"the slider “{label}” has fractions, but scales have whole numbers.")
         ends = {"low": int(self.min), "high": int(self.max)}
-        return Scale.checked({"name": criteria.criterion_name(label), "label": label} | ends)
+        return Scale.checked({"name": criterion_name(label), "label": label} | ends)
 
 
 class Info(Shape):
@@ -65,7 +67,7 @@ class Campaign(Shape):
 def read(upload: Upload, hints: Hints) -> Contents | None:
     if not has_keys(upload.text(), "campaign_id", "info", "data", "tgt"):
         return None
-    with cells.Place(upload.filename):
+    with Place(upload.filename):
         given = parse_json(upload.text())
         if isinstance(given, list) and len(given) > 1:
             raise InputError(f"it holds {len(given)} campaigns. Import one at a time.")

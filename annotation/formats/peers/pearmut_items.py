@@ -9,8 +9,8 @@ from pydantic import Field
 
 from annotation.formats.offsets import Span, missing_span, placed, raw_span, utf16_length
 from annotation.formats.peers import cells, criteria
-from annotation.formats.peers.trees import Shape, Storable
 from annotation.formats.records import Entry, Purpose
+from annotation.formats.trees import Shape, Storable
 
 TEXT_NAME = "text"
 

@@ -8,10 +8,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
+from annotation.formats.naming import criterion_name
 from annotation.formats.peers import cells, criteria, screens
 from annotation.formats.peers.pearmut_items import TEXT_NAME, Item, Mark, Namer
-from annotation.formats.peers.trees import Shape, Storable, has_keys, parse_json
 from annotation.formats.records import Contents, Criterion, Hints, Judged, Purpose
+from annotation.formats.trees import Shape, Storable, has_keys, parse_json
 from annotation.formats.upload import Upload
 from annotation.protocols.measure import Measure
 from annotation.protocols.text import Text
@@ -52,7 +54,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
     current: dict[str, dict[str, Judged]] = defaultdict(dict)
     sliders: dict[str, str] = {}
     namer = Namer()
-    with cells.Place(upload.filename, "line") as place:
+    with Place(upload.filename, "line") as place:
         for given in _lines(text, place):
             line = Line.model_validate(given)
             user = cells.annotator(line.user_id)
@@ -73,7 +75,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
     )
 
 
-def _lines(text: str, place: cells.Place) -> Iterator[object]:
+def _lines(text: str, place: Place) -> Iterator[object]:
     opening = DOWNLOAD.match(text)
     # A line of the log may start with a list too.
     if opening and not re.search('"(?:annotation|actions|item|validations)"', opening[0]):
@@ -131,7 +133,7 @@ def _values(
 ) -> list[tuple[str, Any]]:
     values: list[tuple[str, Any]] = [(SCORE, answer.score)]
     for label, value in (answer.sliders or {}).items():
-        name = criteria.criterion_name(cells.name(label, "slider"))
+        name = criterion_name(cells.name(label, "slider"))
         if sliders.setdefault(name, label.strip()) != label.strip():
             raise InputError(f"the sliders “{sliders[name]}” and “{label}” are too alike in name.")
         values.append((name, value))

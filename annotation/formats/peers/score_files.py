@@ -2,18 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import groupby
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
+from annotation.formats.hints import said_about
 from annotation.formats.language_pairs import Pair, chosen_pairs
+from annotation.formats.naming import criterion_name
 from annotation.formats.peers import cells
-from annotation.formats.peers.criteria import criterion_name
-from annotation.formats.peers.export import Export, Writer, in_chunks, pick
-from annotation.formats.records import Contents, Criterion, Entry, Hints, Judged, MetricValues
+from annotation.formats.records import Contents, Entry, Hints, Judged, MetricValues
 from annotation.formats.upload import Upload
 from annotation.protocols.measure import Measure
-from annotation.protocols.question import RatingQuestion
 
 PAIR = r"([a-z]{2,3}(?:_\w{2,4})?)-([a-z]{2,3}(?:_\w{2,4})?)"
 FILE_NAME = re.compile(r"(?i)(.+)\.(seg|sys|doc|domain)\.score(?:\.(?:txt|tsv|csv))?")
@@ -49,7 +48,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
             "It is left out: such averages are computed from the segments' scores."
         )
         return contents
-    with cells.Place(upload.filename, "line") as place:
+    with Place(upload.filename, "line") as place:
         scores = _scores(upload.text(), place, contents.notes)
         place.number = 0
         lengths = {len(values): system for system, values in scores.items()}
@@ -95,7 +94,7 @@ def _system(line: str) -> str:
     return line.replace(";", " ").split()[0]
 
 
-def _scores(text: str, place: cells.Place, notes: list[str]) -> Scores:
+def _scores(text: str, place: Place, notes: list[str]) -> Scores:
     scores: Scores = defaultdict(list)
     several = False
     for place.number, line in enumerate(text.splitlines(), 1):
@@ -128,9 +127,8 @@ def _without_references(scores: Scores, stem: str) -> Scores:
 
 
 def _lower_is_better(name: str, hints: Hints) -> bool | None:
-    said = {heading.casefold(): rating for heading, rating in hints.ratings.items()}
-    rating = said.get(name.casefold()) or said.get(name.casefold().rpartition("-")[0])
-    return rating.lower_is_better if rating else None
+    """The user may leave out the reference, and say `TER` for `TER-refA`."""
+    return said_about(hints, name, name.rpartition("-")[0] or name).lower_is_better
 
 
 def _add_metric(
@@ -170,63 +168,3 @@ def _add_judgements(contents: Contents, name: str, scores: Scores, hints: Hints)
         for line, value in enumerate(values, 1)
         if value is not None
     ]
-
-
-def _rates_segments(criterion: Criterion) -> bool:
-    return (
-        isinstance(criterion, RatingQuestion) and criterion.is_rated and criterion.per == "segment"
-    )
-
-
-def _ranks_systems(criterion: Criterion) -> bool:
-    return not isinstance(criterion, RatingQuestion) or criterion.is_rated
-
-
-def _line(system: str, score: float | None, criterion: Criterion | None) -> str:
-    """In these files higher is always better, and a name has no spaces."""
-    if score and isinstance(criterion, RatingQuestion) and not criterion.higher_is_better:
-        score = -score
-    return f"{'_'.join(system.split())}\t{score}\n"
-
-
-def _segment_lines(export: Export) -> Iterator[str]:
-    question = pick(export, _rates_segments)
-    if not isinstance(question, RatingQuestion):
-        return
-    totals: dict[str, dict[str, tuple[float, int]]] = defaultdict(dict)
-    for judged in export.judgements:
-        for entry, value in zip(
-            judged.entries, judged.answers.get(question.name, ()), strict=False
-        ):
-            if value is None or entry.purpose or (question.reads_output and entry.text is None):
-                continue
-            rating = question.rating(value, entry.text or "")
-            for system in entry.systems:
-                total, count = totals[system].get(entry.item, (0, 0))
-                totals[system][entry.item] = (total + rating, count + 1)
-    items = list(export.items())
-    for system in sorted(totals):
-        for item in items:
-            total, count = totals[system].get(item, (0, 0))
-            yield _line(system, total / count if count else None, question)
-
-
-def _system_lines(export: Export) -> Iterator[str]:
-    criterion = pick(export, _ranks_systems)
-    return (_line(system, score, criterion) for system, score in export.system_scores.items())
-
-
-SEGMENT_WRITER = Writer(
-    "Segment scores for mt-metrics-eval",
-    "seg.score",
-    "text/plain",
-    fits=lambda criteria: any(map(_rates_segments, criteria)),
-    write=lambda export: in_chunks(_segment_lines(export)),
-)
-SYSTEM_WRITER = Writer(
-    "System scores for mt-metrics-eval",
-    "sys.score",
-    "text/plain",
-    fits=lambda criteria: any(map(_ranks_systems, criteria)),
-    write=lambda export: in_chunks(_system_lines(export)),
-)

@@ -1,25 +1,17 @@
 """WMT's ranking CSV: a row for each pair of systems, or for each screen of five."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, product
+from itertools import combinations
 
 from annotation.errors import InputError
-from annotation.formats.language_pairs import Pair, chosen_pairs, three_letters
+from annotation.formats.faults import Place
+from annotation.formats.language_pairs import Pair, chosen_pairs
 from annotation.formats.peers import cells, criteria
 from annotation.formats.peers.delimited import check_width, find_table, headings, trimmed
-from annotation.formats.peers.export import Export, Writer, item_numbering, pick
-from annotation.formats.records import Contents, Criterion, Entry, Hints, Judged
-from annotation.formats.spreadsheet import csv_chunks
+from annotation.formats.records import Contents, Entry, Hints, Judged
 from annotation.formats.upload import Upload
-from annotation.protocols.preference import Preference
 
-HEADER = (
-    *("srclang", "trglang", "srcIndex", "segmentId", "judgeID"),
-    *("system1Id", "system1rank", "system2Id", "system2rank", "rankingID"),
-)
 NEEDED = {"srcindex", "judgeid", "system1id", "system1rank", "system2id", "system2rank"}
-NO_JUDGE = "identical-outputs"
 Systems = tuple[str, ...]
 
 
@@ -63,7 +55,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
         if {f"system{side}id", f"system{side}rank"} <= set(header)
     ]
     rankings: dict[tuple[Pair, str, str, object], Ranking] = {}
-    with cells.Place(upload.filename) as place:
+    with Place(upload.filename) as place:
         for row in map(trimmed, table.rows(place)):
             if row == table.first:
                 continue
@@ -100,43 +92,3 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
         judgements=judgements,
         first_item=0 if any(item == "0" for _, _, item, _ in rankings) else 1,
     )
-
-
-def _is_preference(criterion: Criterion) -> bool:
-    return isinstance(criterion, Preference)
-
-
-def _rows(export: Export) -> Iterator[tuple[object, ...]]:
-    """Systems that shared a text get rows of their own, which is what WMT's rankers read."""
-    yield HEADER
-    question = pick(export, _is_preference)
-    number_of = item_numbering(export)
-    from_one = int(0 in map(number_of, export.items()))
-    source, target = map(three_letters, export.languages)
-    for serial, judged in enumerate(export.judgements, 1):
-        item = judged.entries[0].item
-        entries = [entry for entry in judged.entries if entry.item == item]
-        ranks = judged.answers.get(question.name if question else "") if judged.annotator else [1]
-        if not ranks or any(entry.purpose for entry in entries):
-            continue
-        line = number_of(item) + from_one
-        screen = (source, target, line, line, judged.annotator or NO_JUDGE)
-        names = [[system.replace("+", "_") for system in entry.systems] for entry in entries]
-        pairs = combinations(range(len(entries)), 2) if judged.pairs is None else judged.pairs
-        for first, second in pairs:
-            # In best-worst, an output without a rank lies between the two that have one.
-            if ranks[first] or ranks[second]:
-                for one, other in product(names[first], names[second]):
-                    yield (*screen, one, ranks[first] or 2, other, ranks[second] or 2, serial)
-        for equal, rank in zip(names, ranks, strict=False):
-            for one, other in combinations(equal, 2):
-                yield (*screen, one, rank or 2, other, rank or 2, serial)
-
-
-WRITER = Writer(
-    "WMT rankings (CSV)",
-    "csv",
-    "text/csv",
-    fits=lambda criteria: any(map(_is_preference, criteria)),
-    write=lambda export: csv_chunks(_rows(export)),
-)

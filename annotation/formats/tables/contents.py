@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from annotation.errors import InputError
 from annotation.formats.language_pairs import UNKNOWN, Pair, chosen_pairs
-from annotation.formats.naming import is_name, system_names
+from annotation.formats.naming import LONGEST_ANNOTATOR, is_name, system_names
 from annotation.formats.records import Contents, Hints
 from annotation.formats.tables.headings import CRITERIA, GENERAL_RATINGS, spaced
 from annotation.formats.tables.places import row_places
-from annotation.formats.tables.ratings import LONGEST_ANNOTATOR, table_ratings
+from annotation.formats.tables.ratings import table_ratings
 from annotation.formats.tables.roles import RATINGS, Roles, column_roles
 from annotation.formats.tables.scores import table_scores
 from annotation.formats.tables.table import Table

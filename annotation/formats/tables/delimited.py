@@ -1,14 +1,16 @@
 """CSV, TSV and columns set off by spaces, and how to tell them from lines of text."""
 
 import csv
-import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from annotation.errors import InputError
+from annotation.formats.faults import Place
 from annotation.formats.records import Hints
-from annotation.formats.spreadsheet import QUOTED_CELL
+from annotation.formats.separated import quoted_rows, raw_rows, was_quoted, with_line_feeds
 from annotation.formats.tables.headings import count_known, is_missing, is_numeric
 from annotation.formats.tables.table import (
     Row,
@@ -73,42 +75,31 @@ class Sample:
 def read_delimited(upload: Upload, hints: Hints) -> Table | None:
     """None for a file of plain lines."""
     text = upload.text()
-    top = _with_line_feeds(text[:SAMPLE_CHARACTERS]).lstrip("\n").split("\n")
+    top = with_line_feeds(text[:SAMPLE_CHARACTERS]).lstrip("\n").split("\n")
     if len(text) > SAMPLE_CHARACTERS:
         top.pop()
-    samples = [_sample(top[:SAMPLE_LINES], separator, hints) for separator in FORMATS]
+    samples = [_sample("\n".join(top[:SAMPLE_LINES]), separator, hints) for separator in FORMATS]
     tables = [one for one in samples if one and one.is_table(upload.suffix in SUFFIXES)]
     if has_role(upload) and upload.suffix not in SUFFIXES:  # only headings outweigh that
         tables = [one for one in tables if one.known >= 2]
     if not tables:
         return None
     best = max(tables, key=lambda one: (one.known >= 2, one.evenness >= 0.6, one.known))
-    text, size = _with_line_feeds(text), len(best.header)
+    text, size = with_line_feeds(text), len(best.header)
     # Before any row is made. A cell may hold line breaks or separators, but hardly both throughout.
     check_size(upload.filename, min(text.count("\n"), text.count(best.separator) // size) - 1, size)
-    try:
-        rows = _rows(text, best)
-    except InputError as error:
-        raise InputError(f"{upload.filename}, {error}") from error
+    rows = _rows(upload.filename, text, best)
     table = from_rows(upload.filename, FORMATS[best.separator], rows, hints)
     table.decimal_point = best.separator != ";"
     return table
 
 
-def _with_line_feeds(text: str) -> str:
-    if "\n" not in text:
-        return text.replace("\r", "\n")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-
-
-def _sample(lines: list[str], separator: str, hints: Hints) -> Sample | None:
-    cuts = [_split(lines, separator)]
+def _sample(top: str, separator: str, hints: Hints) -> Sample | None:
+    """With quoting or without, whichever gives the more even rows."""
+    cuts = [_split(top, separator)]
     if separator != " ":
-        reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator)
-        try:
-            cuts.insert(0, filled(list(enumerate(reader))))
-        except csv.Error:
-            cuts = cuts[-1:]
+        with suppress(csv.Error):
+            cuts.insert(0, _numbered(quoted_rows(top, separator, strict=False)))
     samples = []
     for rows in filter(None, cuts):
         header, *body = (cells for _, cells in rows[header_index(rows, hints) :])
@@ -116,60 +107,45 @@ def _sample(lines: list[str], separator: str, hints: Hints) -> Sample | None:
     return max(samples, key=lambda one: one.evenness, default=None)
 
 
-def _rows(text: str, sample: Sample) -> list[Row]:
+def _rows(filename: str, text: str, sample: Sample) -> list[Row]:
     size = len(sample.header)
-    if sample.separator == " ":
-        rows = _split(text.split("\n"), " ")
-        start = next(index for index, (_, cells) in enumerate(rows) if cells == sample.header)
-        # With no separator to mark an empty cell, we cannot tell which one it is.
-        if short := next((number for number, cells in rows[start:] if len(cells) < size), None):
-            raise InputError(f"row {short}: it has fewer cells than the {size} columns.")
-        return rows
-    if sample.separator != "\t":
+    if sample.separator == "\t":
+        return _tabbed_rows(text, size)
+    with Place(filename) as place:
+        if sample.separator == " ":
+            rows = _split(text, " ")
+            for place.number, cells in dropwhile(lambda row: row[1] != sample.header, rows):
+                if len(cells) < size:  # no separator marks which of its cells is empty
+                    raise InputError(f"it has fewer cells than the {size} columns.")
+            return rows
         is_spaced = size > 1 and all(cell.startswith(" ") for cell in sample.header[1:])
-        return _parse(text, sample.separator, is_spaced)
-    raw = _split(text.split("\n"), "\t")
-    if '"' not in text:
-        return raw
+        parsed, rows = quoted_rows(text, sample.separator, is_spaced=is_spaced), []
+        for place.number, cells in enumerate(parsed, 1):
+            rows.append((place.number, cells))
+        return filled(rows)
+
+
+def _tabbed_rows(text: str, size: int) -> list[Row]:
+    """Quotation marks are text, unless the rows fit better without them or a program added them."""
+    raw = _split(text, "\t")
     try:
-        parsed = _parse(text, "\t", False)
-    except InputError:
+        parsed = _numbered(quoted_rows(text, "\t")) if '"' in text else raw
+    except csv.Error:
         return raw
     uneven = [sum(len(cells) != size for _, cells in rows) for rows in (parsed, raw)]
-    is_quoted = uneven[0] < uneven[1] or (uneven[0] == uneven[1] and _was_quoted(raw))
+    is_quoted = uneven[0] < uneven[1] or (uneven[0] == uneven[1] and was_quoted(text))
     return parsed if is_quoted else raw
 
 
-def _split(lines: Sequence[str], separator: str) -> list[Row]:
-    cut = _words if separator == " " else lambda line: line.split(separator)
-    return filled([(number, cut(line)) for number, line in enumerate(lines, 1)])
+def _split(text: str, separator: str) -> list[Row]:
+    return _numbered(
+        map(_words, text.split("\n")) if separator == " " else raw_rows(text, separator)
+    )
+
+
+def _numbered(rows: Iterable[list[str]]) -> list[Row]:
+    return filled(list(enumerate(rows, 1)))
 
 
 def _words(line: str) -> list[str]:
     return [quoted or bare for quoted, bare in WORD.findall(line)] if '"' in line else line.split()
-
-
-def _parse(text: str, separator: str, is_spaced: bool) -> list[Row]:
-    lines = io.StringIO(text, newline="\n")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
-    rows: list[Row] = []
-    try:
-        rows.extend(enumerate(reader, 1))
-    except csv.Error as error:
-        raise InputError(
-            f"row {len(rows) + 1}: {error}. A cell that starts with a quotation mark must end"
-            " with one, and have each one inside it doubled."
-        ) from error
-    return filled(rows)
-
-
-def _was_quoted(raw: list[Row]) -> bool:
-    """Whether a program put the quotation marks there. In raw TSV they are part of the text."""
-    marked = [cell for _, cells in raw for cell in cells if '"' in cell]
-    if not all(map(QUOTED_CELL.fullmatch, marked)):
-        return False
-    if any('"' in cell[1:-1] for cell in marked) or any('"' in cell for cell in raw[0][1]):
-        return True
-    # Excel quotes exactly those cells that have a comma.
-    with_comma = [cell for _, cells in raw for cell in cells if "," in cell]
-    return len(marked) > 1 and marked == with_comma

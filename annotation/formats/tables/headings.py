@@ -87,10 +87,6 @@ def squeezed(heading: str) -> str:
     return spaced(heading).replace(" ", "")
 
 
-def criterion_name(heading: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", heading.lower()))[:80] or "rating"
-
-
 def hinted(heading: str, hints: Hints) -> str:
     """The role that the user gave, if any."""
     loosely = (role for key, role in hints.columns.items() if _loose(key) == _loose(heading))

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from annotation.errors import InputError
-from annotation.formats.naming import LONGEST_NAME, is_name
+from annotation.formats.hints import said_about
+from annotation.formats.naming import LONGEST_ANNOTATOR, LONGEST_NAME, criterion_name, is_name
 from annotation.formats.records import Criterion, Entry, Hints, Judged, Purpose, Rating
 from annotation.formats.tables import headings
-from annotation.formats.tables.headings import criterion_name, spaced
+from annotation.formats.tables.headings import spaced
 from annotation.formats.tables.numbers import Numbers, read_numbers
 from annotation.formats.tables.places import Places
 from annotation.formats.tables.roles import RATINGS, Roles, split_at_system
 from annotation.formats.tables.table import Table
 from annotation.protocols.measure import Measure
 
-LONGEST_ANNOTATOR = 150
 MOST_CRITERIA = 100
 
 
@@ -71,14 +71,7 @@ def table_ratings(
     return list(measures.values()), judgements
 
 
-def said_about(hints: Hints, *names: str) -> Rating:
-    said = {criterion_name(name): rating for name, rating in hints.ratings.items()}
-    return next(filter(None, (said.get(criterion_name(name)) for name in names)), Rating())
-
-
 def measure(label: str, said: Rating) -> Measure:
-    if said.low is not None and said.high is not None and said.low >= said.high:
-        raise InputError(f"The range of {label} must run from low to high.")
     is_lower = said.lower_is_better
     if is_lower is None:
         is_lower = bool(headings.LOWER_IS_BETTER.search(spaced(label)))

@@ -35,8 +35,6 @@ class Roles:
 
 def column_roles(table: Table, hints: Hints) -> Roles:
     told = {heading: role for heading in table.columns if (role := hinted(heading, hints))}
-    if unknown := set(told.values()) - set(COLUMN_ROLES):
-        raise InputError(f"“{min(unknown)}” is not a column's role: {', '.join(COLUMN_ROLES)}.")
     roles = Roles({heading: _guess(heading, cells) for heading, cells in table.columns.items()})
     for heading, role in told.items():
         if role != "ignore" or roles.by_heading[heading] not in IMPLIED - {"comment"}:

@@ -3,6 +3,7 @@
 import re
 
 from annotation.errors import InputError
+from annotation.formats.hints import said_about
 from annotation.formats.records import Hints, MetricValues
 from annotation.formats.tables.headings import (
     ERROR_METRICS,
@@ -12,7 +13,6 @@ from annotation.formats.tables.headings import (
 )
 from annotation.formats.tables.numbers import read_numbers
 from annotation.formats.tables.places import Places
-from annotation.formats.tables.ratings import said_about
 from annotation.formats.tables.roles import RATINGS, Roles
 from annotation.formats.tables.table import Table
 

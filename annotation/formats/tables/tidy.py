@@ -6,11 +6,10 @@ from datetime import datetime
 from itertools import combinations
 from typing import get_args
 
-from annotation.formats.naming import LONGEST_NAME
+from annotation.formats.naming import LONGEST_ANNOTATOR, LONGEST_NAME
 from annotation.formats.records import Contents, Entry, Hints, Judged, Purpose
-from annotation.formats.spreadsheet import FORMULA_STARTS
+from annotation.formats.spreadsheet import unguarded
 from annotation.formats.tables.numbers import read_numbers
-from annotation.formats.tables.ratings import LONGEST_ANNOTATOR
 from annotation.formats.tables.table import ABSENT, Table
 from annotation.formats.tables.tidy_answers import read_answers
 
@@ -31,7 +30,7 @@ def is_tidy(table: Table) -> bool:
 
 def read_tidy(table: Table, hints: Hints) -> Contents:
     if table.format == "CSV":
-        table.columns = {key: list(map(_restored, cells)) for key, cells in table.columns.items()}
+        table.columns = {key: list(map(unguarded, cells)) for key, cells in table.columns.items()}
     rows = len(table.row_numbers)
     table.keep([status not in LEFT_OUT for status in table.labels("status")])
     statuses = table.labels("status")
@@ -85,10 +84,6 @@ def read_tidy(table: Table, hints: Hints) -> Contents:
     if any(cell.lower() == "true" for cell in set(table.columns.get("simulated", []))):
         contents.notes.append("Some of these judgements were simulated, not made by people.")
     return contents
-
-
-def _restored(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell.startswith(FORMULA_STARTS, 1) else cell
 
 
 def _texts(table: Table, heading: str, owners: Sequence[str]) -> list[str | None]:

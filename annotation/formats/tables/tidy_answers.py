@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from annotation.errors import InputError
+from annotation.formats.hints import said_about
 from annotation.formats.records import Criterion, Hints
 from annotation.formats.tables.headings import is_numeric
 from annotation.formats.tables.numbers import Numbers, read_numbers
-from annotation.formats.tables.ratings import check_ranges, measure, said_about
+from annotation.formats.tables.ratings import check_ranges, measure
 from annotation.formats.tables.table import ABSENT, Table
 from annotation.protocols import catalogue
 from annotation.protocols.preference import Preference

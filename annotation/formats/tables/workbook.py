@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from annotation.errors import InputError
 from annotation.formats.records import Hints
+from annotation.formats.spreadsheet import EXCEL_ROWS
 from annotation.formats.tables.table import Row, Table, check_size, filled, from_rows
 from annotation.formats.upload import Upload
-
-EXCEL_ROWS = 1_048_576
 
 
 def read_workbook(upload: Upload, hints: Hints) -> list[Table]:

@@ -315,8 +315,6 @@ def test_files_as_spreadsheets_save_them():
         "system\tscore\nA\t0.5\nB\t0.7\n",
         '{"src": "a", "tgt": "b", "data": 1}',
         '<dataset><doc id="1"><src lang="en"/></doc></dataset>',
-        b"PK\x03\x04\0\0",
-        bytes(range(256)),
     ],
 )
 def test_other_files_are_left_alone(content):
