@@ -72,9 +72,6 @@ class Spans(RatingQuestion):
                 raise ValueError(f"the {self.weights.name} weights have no rule for “{name}”")
         return self
 
-    def with_weights(self, name: str) -> Spans:
-        return Spans.checked(dict(self) | {"weights": name})
-
     def with_typology(self, name: str) -> Spans:
         """Swap the categories. Some typologies bring severities and weights of their own."""
         scoring = catalogue.read("typologies", name).get("scoring", {})
@@ -101,7 +98,17 @@ class Spans(RatingQuestion):
             raise InputError(f"{span.category!r} is not one of this campaign's categories.")
         if span.severity not in (known := [severity.name for severity in self.severities]):
             raise InputError(f"{span.severity!r} is not a severity: {', '.join(known)}.")
+        if self.typology and span.category in self.typology.whole_output_paths:
+            return self._widened(span, shown)
         return span
+
+    def _widened(self, span: Span, shown: Shown) -> Span:
+        """Put right and not refused, for the category leaves no doubt about what was meant."""
+        side, text = "output", shown.output
+        if not text and self.mark_source:  # an empty output has nothing to cover
+            side, text = "source", shown.source or ""
+        place = {"side": side, "start": 0, "end": len(text), "text": text} if text else {}
+        return span.model_copy(update=place | {"severity": self.severities[-1].name})
 
     def _check_place(self, span: Span, shown: Shown) -> None:
         if span.side == "missing":

@@ -13,6 +13,7 @@ MOST_LEVELS = 10
 MOST_CATEGORIES = 2000
 LONGEST_NAME = 100
 LONGEST_DEFINITION = 2000
+UNMAPPED = Counterparts()
 
 
 def _with_distinct_names(siblings: list[Category]) -> list[Category]:
@@ -73,18 +74,22 @@ class Typology(Definition):
     @cached_property
     def paths(self) -> frozenset[str]:
         """Every category, parents too, as `Accuracy/Omission`."""
-        return frozenset(path for path, _ in _walk(self.categories, "", Counterparts()))
+        return frozenset(path for path, _, _ in _walk(self.categories))
+
+    @cached_property
+    def whole_output_paths(self) -> frozenset[str]:
+        return frozenset(path for path, one, _ in _walk(self.categories) if one.whole_output)
 
     @cached_property
     def counterparts(self) -> dict[str, Counterparts]:
-        return {path.casefold(): one for path, one in _walk(self.categories, "", Counterparts())}
+        return {path.casefold(): one for path, _, one in _walk(self.categories)}
 
     def standard_types(self, category: str, severity: str) -> dict[str, str | None]:
         """An error's `its` type, and its `j2450` code and `j2450_severity` if J2450 counts it."""
         path = category.casefold()
         while path and path not in self.counterparts:  # an imported category may not be ours
             path = path.rpartition("/")[0]
-        return self.counterparts.get(path, Counterparts()).at_severity(severity)
+        return self.counterparts.get(path, UNMAPPED).at_severity(severity)
 
 
 def _children(category: object) -> list[Any]:
@@ -95,11 +100,11 @@ def _children(category: object) -> list[Any]:
 
 
 def _walk(
-    categories: list[Category], prefix: str, inherited: Counterparts
-) -> Iterator[tuple[str, Counterparts]]:
+    categories: list[Category], prefix: str = "", inherited: Counterparts = UNMAPPED
+) -> Iterator[tuple[str, Category, Counterparts]]:
     for category in categories:
         own = Counterparts(category.its or inherited.its, category.j2450 or inherited.j2450)
-        yield prefix + category.name, own
+        yield prefix + category.name, category, own
         yield from _walk(category.categories, f"{prefix}{category.name}/", own)
 
 

@@ -54,6 +54,14 @@ def test_media_reach_their_own_annotators_only_and_can_be_sought(client):
     assert client.get(media["audio/wav"], headers={"Range": "bytes=10-"}).status_code == 416
 
 
+def test_the_name_of_a_media_file_is_no_text_to_mark():
+    campaign = make_campaign("mqm", with_media("a.wav\na.wav\n", zipped(a=b"sound")))
+    annotator = annotators(campaign)[0]
+    span = {"side": "source", "start": 0, "end": 1, "text": "a"}
+    answers = {"mqm": [[span | {"category": "Other", "severity": "minor"}]]}
+    assert annotator.submit(annotator.tasks()[0], answers).status_code == 400
+
+
 def test_a_source_line_without_its_file_is_refused():
     with pytest.raises(InputError, match=r"Line 2 of the source names “b\.svg”"):
         with_media("a.wav\nb.svg\n", zipped(a=b"sound"), upload("b.svg", "<svg/>"))

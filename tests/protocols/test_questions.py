@@ -73,6 +73,27 @@ def test_a_wrong_span_is_refused(change):
         preset("mqm").spans.clean([[SPAN | change]], [SHOWN])
 
 
+IN_SOURCE = {"side": "source", "start": 4, "end": 7, "text": "dog"}
+MISSING = {"side": "missing", "start": 0, "end": 0, "text": ""}
+
+
+@pytest.mark.parametrize(
+    ("shown", "marked", "covered"),
+    [
+        (SHOWN, {}, ("output", SHOWN.output)),
+        (SHOWN, IN_SOURCE, ("output", SHOWN.output)),
+        (Shown("", SHOWN.source), MISSING, ("source", SHOWN.source)),
+        (Shown("", None), MISSING, ("missing", "")),
+    ],
+)
+def test_a_whole_output_category_is_stored_and_scored_as_one(shown, marked, covered):
+    question, (side, text) = preset("mqm").spans, covered
+    [[span]] = question.clean([[SPAN | marked | {"category": "Non-translation!"}]], [shown])
+    assert (span["side"], span["start"], span["end"], span["text"]) == (side, 0, len(text), text)
+    assert (span["severity"], question.rating([span], shown.output)) == ("major", 25)
+    assert question.clean([[span]], [shown]) == [[span]]
+
+
 def test_a_hidden_source_cannot_be_probed_through_spans():
     span = SPAN | {"side": "source", "start": 0, "end": 3, "text": "The"}
     with pytest.raises(InputError, match="cannot be marked"):

@@ -75,11 +75,14 @@ def _spans_by_output(
     if isinstance(suggestions, str):
         suggestions = _judged(dataset, suggestions, protocol.spans, protocol.shows_source)
     rows = Output.objects.filter(system__in=dataset.contestants).values_list(
-        "system__name", "segment__number", "pk", "text", "segment__source"
+        "system__name", "segment__number", "pk", "text", "segment__source", "segment__media_type"
     )
     outputs = {
-        (system, number): (pk, Shown(text or "", source if protocol.shows_source else None))
-        for system, number, pk, text, source in rows
+        (system, number): (
+            pk,
+            Shown(text or "", source if protocol.shows_source and not media else None),
+        )
+        for system, number, pk, text, source, media in rows
     }
     severities = {one.name.lower(): one.name for one in protocol.spans.severities}
     spans = defaultdict(list)

@@ -20,13 +20,12 @@ Screen = dict[str, Any]
 def shown_outputs(assignment: Assignment, protocol: Protocol) -> list[Shown]:
     if protocol.spans is None:  # only spans are checked against the text, so save the query
         return [Shown("", None)] * len(assignment.screen_order)
-    with_source = protocol.shows_source
     if typed := assignment.task.texts:
-        source = typed["source"] if with_source else None
+        source = typed["source"] if protocol.shows_source else None
         return [Shown(text, source) for text in assignment.in_screen_order(typed["outputs"])]
     ids, outputs = _output_ids(assignment), _shown_in([assignment])
     return [
-        Shown(outputs[pk].text or "", outputs[pk].segment.source if with_source else None, spans)
+        Shown(outputs[pk].text or "", _source_text(outputs[pk].segment, protocol), spans)
         for pk, spans in zip(ids, _suggestions(assignment), strict=True)
     ]
 
@@ -101,6 +100,11 @@ def _stored_texts(assignment: Assignment, outputs: list[Output], originals: _Ori
     }
 
 
+def _source_text(segment: Segment, protocol: Protocol) -> str | None:
+    """None if it is hidden, or is only the name of an image, a sound or a video."""
+    return segment.source if protocol.shows_source and not segment.media_type else None
+
+
 def _shown_in(assignments: Sequence[Assignment]) -> dict[int, Output]:
     ids = {pk for assignment in assignments for pk in _output_ids(assignment)}
     return {output.pk: output for output in _outputs(ids)}
@@ -148,12 +152,11 @@ class _Originals:
                 self.references[segment_id].append(text)
 
     def of(self, segment: Segment) -> dict[str, Any]:
-        original: dict[str, Any] = {"source": None, "references": self.references[segment.pk]}
+        source = _source_text(segment, self.protocol)
+        original: dict[str, Any] = {"source": source, "references": self.references[segment.pk]}
         if self.protocol.shows_source and segment.media_type:
             url = reverse("media", args=[self.campaign.name, segment.number])
             original["media"] = {"url": url, "type": segment.media_type}
-        elif self.protocol.shows_source:
-            original["source"] = segment.source
         return original
 
     def near(self, segment: Segment, steps: range) -> list[dict[str, Any]]:
