@@ -27,6 +27,11 @@ def split_pair(pair: str) -> tuple[str, str]:
 
     A single language, as in summarisation, serves as both.
     """
+    if re.fullmatch("[a-z]{2,3}-[A-Z]{2}", pair):  # or Brazil would be read as Breton
+        raise InputError(
+            f"“{pair}” could be one language or two. Write {pair.replace('-', '_')} for a"
+            f" language of a region, or {pair.lower()} for a pair."
+        )
     halves = pair.split("-")
     if len(halves) == 1:
         halves *= 2

@@ -15,6 +15,7 @@ from annotation.languages import describe, split_pair
         ("zh-Hant-en", ("zh-Hant", "en")),
         ("cs-de_DE", ("cs", "de-DE")),
         ("en", ("en", "en")),
+        ("pt_BR", ("pt-BR", "pt-BR")),
         ("", ("", "")),
     ],
 )
@@ -22,7 +23,7 @@ def test_pairs_as_people_type_them(typed, tags):
     assert split_pair(typed) == tags
 
 
-@pytest.mark.parametrize("typed", ["en-zz", "en-pt-br", "en de", "en-de-fr"])
+@pytest.mark.parametrize("typed", ["en-zz", "en-pt-br", "en de", "en-de-fr", "pt-BR", "es-AR"])
 def test_an_unclear_pair_is_refused(typed):
     with pytest.raises(InputError):
         split_pair(typed)
