@@ -10,8 +10,9 @@ from annotation.actions.importing.files import import_new
 from annotation.actions.members import accounts
 from annotation.actions.setup import archives, campaigns, gold
 from annotation.actions.setup.copying import copy_campaign
+from annotation.actions.work import judging
 from annotation.formats.hints import typed_hints
-from annotation.models import Judgement, Task
+from annotation.models import Judgement, Mark, Task
 from annotation.protocols import catalogue
 from annotation.protocols.design import Design
 from annotation.protocols.expected import Expected
@@ -19,6 +20,7 @@ from annotation.protocols.protocol import Protocol, preset
 from annotation.reports.archive import archive_chunks
 from annotation.reports.document import build_report
 from annotation.reports.judgements import records
+from tests.actions.pool import member
 from tests.building import annotators, make_campaign, numbered_texts, upload, valid_answers
 
 pytestmark = pytest.mark.django_db
@@ -129,6 +131,27 @@ def test_the_pass_mark_decides(study, organiser, wrong, situation):
     ]
     assert organiser.call("PUT", "members/a01/qualified").status_code == 204
     assert person.claim()["situation"] == "working"
+
+
+def test_an_answer_that_waited_behind_the_last_one_cannot_change_the_result(study, organiser):
+    organiser.add("qualification", 90)
+    organiser.call("PATCH", "training", qualification=True)
+    person = annotators(study)[0]
+    [task] = person.tasks()
+    as_read_before = member(study, "a01")
+    person.submit(task, {"da": [90]})
+    judging.submit(as_read_before, judging.Submission(task["id"], uuid.uuid4(), {"da": [0]}))
+    assert (Mark.objects.get().right, person.claim()["situation"]) == (1, "working")
+
+
+def test_work_that_follows_a_removed_item_is_leased_for_a_limited_time(study, organiser):
+    _, second = organiser.add("tutorial", 90), organiser.add("tutorial", 10)
+    organiser.call("PATCH", "training", tutorial=True)
+    person = annotators(study)[0]
+    person.submit(person.tasks()[0], {"da": [90]})
+    organiser.call("DELETE", f"gold/{second}")
+    assert person.claim()["situation"] == "working"
+    assert member(study, "a01").lease_expires_at is not None
 
 
 def test_training_enters_no_score_and_survives_an_archive(study, organiser):

@@ -75,7 +75,8 @@ def situation(annotator: Member, tasks_in_hand: int) -> str:
 def refill(annotator: Member) -> list[Assignment]:
     """Lease whole blocks until the hand is full, and return the new leases."""
     annotator = places.lock_annotator(annotator)
-    _renew(annotator.pk, timezone.now() + annotator.campaign.lease)
+    expiry = timezone.now() + annotator.campaign.lease
+    _renew(annotator.pk, expiry)
     in_hand = len(_leases(annotator.pk))
     if in_hand >= FEWEST_IN_HAND:
         return []
@@ -88,6 +89,7 @@ def refill(annotator: Member) -> list[Assignment]:
         tasks = training.next_tasks(annotator, Step(step))
         if tasks or annotator.obstacle == step:
             return _lease(annotator, tasks)
+        _renew(annotator.pk, expiry)  # passing the step ended its leases, and cleared their expiry
     return [] if annotator.obstacle else _lease(annotator, _from_pool(annotator, in_hand))
 
 

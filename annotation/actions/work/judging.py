@@ -126,7 +126,7 @@ def _store(annotator: Member, assignment: Any, submission: Submission) -> Judgem
     if submission.flag and annotator.campaign.fixed_lists and not assignment.task.purpose:
         lists.pass_on(places.lock_campaign(annotator.campaign_id), assignment.task_id)
     if assignment.task.purpose in TRAINING:
-        training.note_answer(annotator, judgement)
+        training.note_answer(annotator)
     return judgement
 
 

@@ -3,7 +3,7 @@
 import random
 from typing import Any, cast
 
-from annotation.actions.work import admission
+from annotation.actions.work import admission, places
 from annotation.actions.work.screens import Screen, screens
 from annotation.models import Judgement, Mark, Member, Step, Stop, Task
 from annotation.models.work import TRAINING
@@ -25,10 +25,9 @@ def next_tasks(annotator: Member, step: Step) -> list[Task]:
     return left if step == Step.TUTORIAL else random.sample(left, len(left))
 
 
-def note_answer(annotator: Member, judgement: Judgement) -> None:
+def note_answer(annotator: Member) -> None:
     """Called once for each stored answer to a training screen."""
-    current = judgement.assignment.annotator  # as read under the lock
-    current.campaign = annotator.campaign
+    current = places.lock_annotator(annotator)  # an answer just before may have ended the step
     if (step := current.obstacle) in TRAINING:
         _conclude(current, Step(step), _tasks(current, Step(step)))
 
