@@ -160,6 +160,16 @@ def test_consent_and_answers_come_before_work_and_are_exported(study, prolific, 
     assert (row["consent"], row["German"], row["Job"]) == ("May we?", "Native", "'=1+1")
 
 
+def test_a_participant_who_declines_and_then_agrees_gets_the_code_for_their_work(study, prolific):
+    browser, annotator = join(study, prolific("p1"))
+    recruiting.set_welcome(study, "May we?", [])
+    welcome = "/annotate/study/welcome/"
+    assert shown_codes(browser.post(welcome, {"decline": ""}, follow=True)) == ["no_consent"]
+    browser.post(welcome, {"agree": ""})
+    assert len(work(study, annotator)) == 4
+    assert shown_codes(browser.get(FINISH)) == ["done"]
+
+
 def test_overruling_a_failed_qualification_gives_a_participant_their_work(study, prolific):
     browser, annotator = join(study, prolific("p1"))
     admission.set_stop(annotator.member, Stop.UNQUALIFIED)

@@ -115,6 +115,8 @@ def admit(recruitment: Recruitment, annotator: Member, answers: Mapping[str, str
     participant, _ = annotator.campaign.participants.get_or_create(member=annotator)
     if Step.CONSENT in steps:
         participant.consent, participant.consented_at = recruitment.consent, timezone.now()
+    if participant.ending == Ending.NO_CONSENT:
+        participant.ending = ""
     if Step.QUESTIONNAIRE in steps:
         participant.answers = dict(answers)
     participant.save()
@@ -131,7 +133,7 @@ def decline(annotator: Member) -> None:
 
 @transaction.atomic
 def finish(participant: Participant) -> str:
-    """How it ends for this person, or "" while they have work. It is decided once."""
+    """How it ends for this person, or "" while they have work. Only a refusal can be undone."""
     annotator = places.lock_annotator(participant.member)
     participant.refresh_from_db(fields=["ending"])
     if not participant.ending and (ending := _ending(annotator)):
