@@ -37,7 +37,8 @@ def erase_annotator(campaign: Campaign, name: str) -> list[Member]:
 @transaction.atomic
 def erase_account(user: User) -> None:
     administrators = User.objects.filter(is_superuser=True, is_active=True)
-    if list(administrators.select_for_update()) == [user]:
+    # `no_key`, or an administrator's audit entry would wait for this, with their campaign locked.
+    if list(administrators.select_for_update(no_key=True)) == [user]:
         raise ConflictError("The site keeps its last administrator.")
     memberships = Member.objects.filter(user=user)
     for member in memberships.filter(role=Role.ANNOTATOR).select_related("campaign"):

@@ -137,7 +137,7 @@ def set_languages(dataset: Dataset, languages: Languages) -> None:
 
 
 def _locked_draft(campaign: Campaign) -> Campaign:
-    campaign = places.lock_campaign(campaign.pk)
+    campaign = places.lock_everyone(campaign.pk)  # a draft may have imported annotators
     if campaign.state != State.DRAFT:
         raise ConflictError(f"{campaign.name} has already started.")
     return campaign
