@@ -98,3 +98,46 @@ def test_a_late_system_counts_where_a_raised_budget_follows_adaptive_blocks(rais
     released = set(range(1, 61)) - earlier
     assert found["units"] == len(released) == 15
     assert found["gap"] == pytest.approx(-75 * sum(line % 3 != 1 for line in released) / 15)
+
+
+def owned_study(protocol, texts):
+    study = Study(protocol, texts)
+    study.call("patch", "members/a01/work", own_systems=["own"])
+    study.aim("baseline", baseline="plain")
+    return study
+
+
+def test_an_owner_does_not_decide_against_a_system_that_is_best_where_it_equals_theirs():
+    """In truth "twin" and "plain" are level, but the owner sees "twin" only where it loses."""
+    field = {"own": [5], "twin": [2], "plain": [3], "apart": [1]}
+    study = owned_study("da", graded_texts(field, 90, equal=("own", "twin")))
+    owner, other = study.readers
+    study.call("patch", "members/a01/work", quota=160)
+    verdict = study.run(readers=[owner], every=200)
+    assert standing(verdict, "twin")["units"] == 0
+    assert standing(verdict, "apart")["relation"] == "worse"
+    assert "own rated twin" in verdict["assumptions"][0]
+
+    twin = standing(study.run(readers=[other], every=200), "twin")
+    assert twin["units"] > 25
+    assert twin["interval"][0] < 0 < twin["interval"][1]
+
+
+def test_one_line_in_a_hundred_that_equals_an_owners_costs_nothing():
+    texts = graded_texts({"own": [5], "twin": [2], "plain": [3]}, 100)
+    texts.outputs["twin"][0] = texts.outputs["own"][0]
+    study = owned_study("da", texts)
+    study.call("patch", "members/a01/work", quota=40)
+    assert standing(study.run(readers=study.readers[:1], every=50), "twin")["units"] >= 18
+
+
+def test_an_owner_does_not_run_ahead_with_the_comparisons_that_they_may_see():
+    field = {"own": [5], "twin": [2], "plain": [3]}
+    study = owned_study("pairwise", graded_texts(field, 180, equal=("own", "twin")))
+    owner, other = study.readers
+    verdict = study.run(readers=[owner], every=200)
+    assert standing(verdict, "twin")["units"] <= 1
+    assert standing(verdict, "own")["units"] <= 1
+
+    twin = standing(study.run(readers=[other], every=200), "twin")
+    assert twin["gap"] == pytest.approx(-1 / 3, abs=0.2)

@@ -5,16 +5,18 @@ texts only sometimes. Counting such parts would make systems seem more alike tha
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 
-from annotation.models import Campaign, Conflict, Output, Status
+from annotation.models import Campaign, Output, Status
 from annotation.reports.loading import columns
 from annotation.reports.progress import WANTED
 from annotation.reports.rows import NONE, Codes, Mask, codes
+from annotation.reports.verdicts.owners import Owners
 
 RELAY = 0  # in place of an annotator's id, for a block that took several to finish
+# If owners pass over this many blocks in a row, they do so whatever the texts are.
+LONGEST_RUN = 20
 
 
 class Blocks:
@@ -31,7 +33,7 @@ class Blocks:
         scored = np.array([one == Status.SCORED for one in status], bool)
         self.block: Codes = block[scored]
         self.imported: Mask = imported[scored].astype(bool)
-        self._task, self._annotator = task[scored], annotator[scored]
+        self.annotator: Codes = annotator[scored]
         self._answered: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
         # By block and annotator: their answers from the block's first to their latest.
         self._room: dict[tuple[int, int], int] = {}
@@ -39,60 +41,62 @@ class Blocks:
         for one, at, by in np.c_[task, block, annotator][imported == 0][::-1].tolist():
             self._answered[at][by].add(one)
             self._room[at, by] = since[by] = since[by] + 1
+        self.owners = Owners(campaign, since)
         self._read_tasks()
 
-    def whole(self) -> Mask:
-        """Every screen of the block has been answered by someone."""
-        return self.imported | np.isin(self.block, [*filter(self._is_done, self._answered)])
+    def are_whole(self, blocks: Codes) -> Mask:
+        """Every screen has an answer from someone. A block without screens is like the one before.
+
+        None is whole after the first that waits for a screen which an owner may not see. Otherwise
+        owners would run ahead with just those blocks in which no text is like their own.
+        """
+        numbers, found, is_held_up = sorted(self._due), [], False
+        for block in numbers:
+            waiting = self._waiting(block)
+            is_held_up |= any(waiting & barred for barred in self.owners.barred_by_team.values())
+            found.append(not (waiting or is_held_up))
+        place = np.searchsorted(numbers[1:], blocks, "right")
+        return np.array(found or [False])[place]
 
     def sittings(self) -> Codes:
         """Ratings in a block are paired if they have the same code, and left out if it is `NONE`.
 
         The code is the annotator, if they answered every screen of the block that they may see.
-        Failing that, it is `RELAY` on the screens that all of the block's annotators may see.
+        Failing that, it is `RELAY` once the screens that all its annotators may see are answered.
         """
-        barred = self._barred()
         found: dict[tuple[int, int], int] = {}
-        one_sided: set[int] = set()
-        is_in_step = True
+        is_in_step, run = True, 0
         for block, by_annotator in sorted(self._answered.items()):
-            due = self._due[block]
-            sittings = {
-                annotator: annotator
-                for annotator, answered in by_annotator.items()
-                if due - answered <= barred.get(annotator, set())
-            }
-            is_whole = any(map(due.issubset, by_annotator.values()))
+            due = self._due.get(block, set())
+            barred = {one: due & self.owners.barred(one) for one in by_annotator}
+            sittings = {one: one for one in by_annotator if due <= by_annotator[one] | barred[one]}
             # Quotas cut long blocks more often than short ones, which have more equal texts.
             # Screens come in random order, so harshness is noise on those that anyone could get.
-            closed = set().union(*(due & barred.get(one, set()) for one in by_annotator))
-            if not is_whole and not (closed and sittings) and self._is_done(block, but=closed):
-                sittings, is_whole = dict.fromkeys(by_annotator, RELAY), not closed
-                one_sided |= closed
-            if self._texts[block] > 1:
-                is_in_step = is_whole or not barred
-            # Owners pass over a block in which all texts equal their own, so it is never split.
-            # It counts as often as the blocks around it are whole.
-            elif not is_in_step:
+            is_seen_whole = any(not barred[one] for one in sittings)
+            if not sittings and self._waiting(block) <= set().union(*barred.values()):
+                sittings = dict.fromkeys(by_annotator, RELAY)
+            # Owners pass over a block with their own text on every screen, so it is never split.
+            # It counts as often as the blocks around it are seen whole.
+            if not any(map(due.issubset, self.owners.barred_by_team.values())):
+                is_in_step, run = is_seen_whole, 0
+            elif not is_in_step and (run := run + 1) <= LONGEST_RUN:
                 continue
             found |= {(block, annotator): code for annotator, code in sittings.items()}
-        pairs = zip(self.block.tolist(), self._annotator.tolist(), strict=True)
-        sitting = codes(found.get(at, NONE) for at in pairs)
-        sitting[np.isin(self._task, [*one_sided])] = NONE
-        return np.where(self.imported, self._annotator, sitting)
+        pairs = zip(self.block.tolist(), self.annotator.tolist(), strict=True)
+        return np.where(self.imported, self.annotator, codes(found.get(at, NONE) for at in pairs))
 
     def had_room(self) -> Mask:
         """Its annotator went on long enough to finish the block, had it been the longest.
 
-        A cut block loses an owner's system if the owner helps to finish it. Leaving that system out
-        wherever a cut was possible keeps it from being judged mainly on short blocks.
+        A cut block loses the systems hidden from an owner who helps to finish it. Leaving them out
+        wherever a cut was possible keeps them from being judged mainly on short blocks.
         """
         longest = max(map(len, self._due.values()), default=0)
-        pairs = zip(self.block.tolist(), self._annotator.tolist(), strict=True)
+        pairs = zip(self.block.tolist(), self.annotator.tolist(), strict=True)
         return self.imported | (codes(self._room.get(at, 0) for at in pairs) >= longest)
 
-    def _is_done(self, block: int, but: Iterable[int] = ()) -> bool:
-        return self._due[block] <= set(but).union(*self._answered[block].values())
+    def _waiting(self, block: int) -> set[int]:
+        return self._due.get(block, set()).difference(*self._answered.get(block, {}).values())
 
     def _read_tasks(self) -> None:
         tasks = self.campaign.tasks.filter(**WANTED, block__lte=max(self._answered, default=0))
@@ -101,22 +105,7 @@ class Blocks:
         )
         first_block = dict(late.values_list("pk", "system__first_block"))
         self._due: dict[int, set[int]] = defaultdict(set)
-        self._texts: dict[int, int] = defaultdict(int)
-        for task, block, width, slots in zip(
-            *columns(tasks, "pk", "block", "columns", "slots"), strict=True
-        ):
+        for task, block, slots in zip(*columns(tasks, "pk", "block", "slots"), strict=True):
             # A late system's screen does not undo a block that was whole without it.
             if first_block.get(slots[0][0], 0) <= block:
                 self._due[block].add(task)
-                self._texts[block] += width
-
-    def _barred(self) -> dict[int, set[int]]:
-        tasks = defaultdict(set)
-        conflicts = Conflict.objects.filter(task__campaign=self.campaign)
-        for task, system in conflicts.values_list("task", "system"):
-            tasks[system].add(task)
-        return {
-            annotator: set().union(*(tasks[system] for system in own))
-            for annotator, own in self.campaign.annotators.values_list("pk", "own_systems")
-            if own
-        }

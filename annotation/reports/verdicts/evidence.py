@@ -1,5 +1,7 @@
 """Chooses the judgements that a verdict may rest on, and hands them to `metrics.planning`."""
 
+from itertools import combinations
+
 import numpy as np
 
 from annotation.protocols.goal import Goal
@@ -7,6 +9,7 @@ from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
 from annotation.reports.observations import Observations
 from annotation.reports.rows import NONE, Codes, Mask, codes
+from annotation.reports.ties import counted_ties
 from annotation.reports.verdicts.blocks import RELAY, Blocks
 from metrics.planning import verdicts
 from metrics.resampling import encode
@@ -24,6 +27,8 @@ class Evidence:
         self._stored = [stored[name] for name in observations.systems]
         self._first_blocks = codes(one.first_block for one in self._stored)
         self.late: list[str] = []  # systems of which some judgements are left out
+        self.hidden: list[str] = []  # systems of which owners' ratings are left out
+        self.waits_for_others = False  # than owners, to answer the comparisons that those skip
         self.judgements = 0
         if isinstance(question, Preference):
             self._read_preferences(question)
@@ -53,11 +58,7 @@ class Evidence:
         position, judgement = self._choose_systems(system), ratings.judgement[row]
         sitting = self._blocks.sittings()[judgement]
         kept = (sitting != NONE) & self._in_time(judgement, system)
-        if owned := set().union(
-            *self._seen.campaign.annotators.values_list("own_systems", flat=True)
-        ):
-            is_owned = np.isin(self._seen.systems, [*owned])[system]
-            kept &= ~is_owned | ((sitting != RELAY) & self._blocks.had_room()[judgement])
+        kept &= self._in_plain_view(judgement, system, sitting)
         rows, system = ratings[row[kept]], position[system[kept]]
         place = rows.segment * (sitting.max(initial=0) + 1) + sitting[kept]
         _, first, line = np.unique(place, return_index=True, return_inverse=True)
@@ -81,18 +82,34 @@ class Evidence:
         row, first = self._seen.credited(judged.first)
         again, second = self._seen.credited(judged.second[row])
         rows, pair = judged[row[again]], np.array([first[again], second])
-        *tied, tied_segment = self._seen.derived_ties(self._first_blocks)
+        tied, tied_segment, counts = self._ties()
         position = self._choose_systems(np.r_[*pair, *tied])
-        is_whole = self._blocks.whole()[rows.judgement]
-        counts = ~np.isin(tied_segment, rows.segment[~is_whole])
-        kept = is_whole & self._in_time(rows.judgement, pair[0])
+        is_whole = self._blocks.imported | self._blocks.are_whole(self._blocks.block)
+        kept = is_whole[rows.judgement] & self._in_time(rows.judgement, pair[0])
         kept &= self._in_time(rows.judgement, pair[1])
-        rows, pair = rows[kept], position[np.c_[pair[:, kept], np.array(tied)[:, counts]]]
+        rows, pair = rows[kept], position[np.c_[pair[:, kept], tied[:, counts]]]
         unit = self._units(np.r_[rows.segment, tied_segment[counts]])
         outcome = np.r_[rows.outcome.astype(float), np.zeros(counts.sum())]
         self.gaps = verdicts.Gaps.of_preferences(pair[0], pair[1], outcome, unit, len(self.systems))
+        self.waits_for_others = bool(self._blocks.owners.barred_by_team)
         self._count(np.r_[unit, unit], pair.ravel())
         self.judgements, self._values = len(np.unique(rows.judgement)), len(unit)
+
+    def _ties(self) -> tuple[Codes, Codes, Mask]:
+        """Between equal outputs: both systems, the segment, and whether the tie's block counts."""
+        seen = self._seen
+        people = seen.scored.annotator_codes.items()
+        chosen = [pk for pk, code in people if seen.chosen_annotators[code]]
+        ties = counted_ties(seen.campaign, None if seen.chosen_annotators.all() else chosen)
+        rows = [(tie, pair) for tie in ties for pair in [*combinations(tie.outputs, 2)] * tie.times]
+        system, segment, kept = seen.placed(pair for _, pair in rows)
+        block, imported = (
+            codes(tie.block for tie, _ in rows),
+            codes(tie.imported for tie, _ in rows),
+        )
+        in_time = (block >= self._first_blocks[system]).all(axis=0)
+        counts = (imported > 0) | (in_time & self._blocks.are_whole(block))
+        return system[:, kept], segment[kept], counts[kept]
 
     def _count(self, unit: Codes, system: Codes) -> None:
         size = max(len(self.systems), 1)
@@ -120,6 +137,23 @@ class Evidence:
             {*self.late, *(self._stored[at].name for at in np.unique(system[~kept]))}
         )
         return kept
+
+    def _in_plain_view(self, judgement: Codes, system: Codes, sitting: Codes) -> Mask:
+        """A system that is hidden from an owner counts only in blocks that someone else did alone.
+
+        The owner sees it just where it differs from their own, which may be where it is worst.
+        """
+        blocks, names = self._blocks, self._seen.systems
+        hidden = blocks.owners.hidden()
+        kept = ~np.isin(names, [*set().union(*hidden.values())])[system]
+        if kept.all():
+            return kept
+        kept |= (sitting != RELAY) & blocks.had_room()[judgement]
+        annotator, is_unfair = blocks.annotator[judgement], np.zeros_like(kept)
+        for owner, theirs in hidden.items():
+            is_unfair |= (annotator == owner) & np.isin(names, [*theirs])[system]
+        self.hidden = [names[at] for at in np.unique(system[is_unfair])]
+        return kept & ~is_unfair
 
 
 def gap_interval(verdict: verdicts.Verdict, system: int, rival: int) -> tuple[float, float] | None:

@@ -83,4 +83,15 @@ def assumptions(campaign: Campaign, evidence: Evidence) -> list[str]:
             f"The verdict leaves out how {listed(evidence.late)} did on the {evidence.unit}s"
             " that were begun before joining, as that was not judged beside the other systems."
         )
+    if evidence.hidden:
+        notes.append(
+            "The verdict leaves out how annotators with systems of their own rated"
+            f" {listed(evidence.hidden)}. They miss the screens that share a text with their own,"
+            " so what they see is no fair sample."
+        )
+    if evidence.waits_for_others:
+        notes.append(
+            "Some annotators skip the screens that show their own systems. The verdict counts the"
+            " work only as far as others have answered those."
+        )
     return notes
