@@ -1,6 +1,7 @@
 """Parallel plain-text files, with one segment on each line."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from annotation.errors import InputError
@@ -9,9 +10,10 @@ from annotation.formats.naming import reference_names, shared_ends, system_names
 from annotation.formats.separated import with_line_feeds
 from annotation.formats.texts import Column, Texts
 from annotation.formats.upload import Upload
-from annotation.writing import storable_text
+from annotation.writing import is_number, storable_text
 
 MOST_FILES = 200
+ID_KEY = re.compile(r"(?i)(seg_?|segment_?|line_?)?id|idx|index")
 
 
 def read_texts(
@@ -27,6 +29,7 @@ def read_texts(
         raise InputError(f"Give at most {MOST_FILES} systems and references.")
     uploads = [upload for upload in (source, *references, *systems, documents) if upload]
     lines = _aligned(uploads, length)
+    _check_ids(uploads, has_dataset=bool(length))
     columns: Iterator[Column] = (list(column) for column in lines)
     sources = next(columns) if source else None
     reference_texts = {name: next(columns) for name in reference_names(references)}
@@ -45,6 +48,11 @@ def read_lines(upload: Upload) -> list[str]:
 
 
 def _read_segments(upload: Upload) -> list[str]:
+    if upload.opens_with_tag("dataset", "srcset", "refset", "tstset"):
+        raise InputError(
+            f"{upload.filename} is XML or SGML, not one segment on each line."
+            " To score it, use `evalsite import` and then `evalsite report`."
+        )
     quoted = upload.suffix == ".jsonl"
     lines, segments = read_lines(upload), []
     with Place(upload.filename, "line") as place:
@@ -82,6 +90,32 @@ def _aligned(uploads: Sequence[Upload], expected: int) -> list[list[str]]:
     if mismatches:
         raise InputError("\n".join([*mismatches, "Every file needs one line for each segment."]))
     return [lines[:length] for lines in columns]
+
+
+def _check_ids(uploads: Sequence[Upload], has_dataset: bool) -> None:
+    """Lines are matched by their order, so JSON Lines must not have their ids in another."""
+    files = [(upload, ids) for upload in uploads if (ids := _ids(upload))]
+    if not files:
+        return
+    first, expected = files[0]
+    # Beside texts that have no ids, numbers can only be right in rising order.
+    if (has_dataset or first is not uploads[0]) and all(map(is_number, set(expected))):
+        expected = sorted(expected, key=int) if len(set(expected)) == len(expected) else expected
+    for upload, ids in files:
+        if ids != expected and sorted(ids) == sorted(expected):
+            at = next(at for at, id in enumerate(ids) if id != expected[at])
+            raise InputError(
+                f"{upload.filename}, line {at + 1}: its id is {ids[at][:40]}, where"
+                f" {expected[at][:40]} is expected. Sort the lines, or leave out the ids if the"
+                " order is right."
+            )
+
+
+def _ids(upload: Upload) -> list[str]:
+    lines = filter(str.strip, read_lines(upload)) if upload.suffix == ".jsonl" else ()
+    records = [record for record in map(json.loads, lines) if isinstance(record, dict)]
+    key = next(filter(ID_KEY.fullmatch, records[0]), None) if records else None
+    return [str(record.get(key)) for record in records] if key else []
 
 
 def _lines_before_blank_tail(lines: list[str]) -> int:

@@ -83,6 +83,7 @@ class MetricValues:
     corpus: float | None = None
     segments: dict[str, float | None] = field(default_factory=dict)  # by item, or line from 1
     higher_is_better: bool = True
+    direction_given: bool = False  # by the user, and not guessed from the metric's name
 
 
 @dataclass

@@ -32,8 +32,7 @@ class Segment:
 
 
 def is_sgml(upload: Upload) -> bool:
-    start = upload.text()[:2000].lstrip()
-    return start.startswith("<") and bool(re.search(r"(?i)<(srcset|refset|tstset)[\s>]", start))
+    return upload.opens_with_tag(*ROLES)
 
 
 def read_sgml(uploads: Sequence[Upload], hints: Hints) -> Contents:

@@ -43,6 +43,11 @@ class Upload:
     def text(self) -> str:
         return self._text
 
+    def opens_with_tag(self, *tags: str) -> bool:
+        """Whether this is XML or SGML with one of these elements near its start."""
+        start = self.text()[:2000].lstrip()
+        return start.startswith("<") and bool(re.search(rf"(?i)<({'|'.join(tags)})[\s>]", start))
+
     @cached_property
     def _text(self) -> str:
         data = self.data

@@ -1,6 +1,5 @@
 """WMT's XML, in use since 2021: documents that hold `src`, `ref` and `hyp` elements."""
 
-import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
@@ -16,8 +15,7 @@ ROLES = {"src": "source", "ref": "reference", "hyp": "system"}
 
 
 def is_wmt_xml(upload: Upload) -> bool:
-    start = upload.text()[:2000].lstrip()
-    return start.startswith("<") and bool(re.search(r"<dataset[\s>]", start))
+    return upload.opens_with_tag("dataset")
 
 
 def read_wmt_xml(uploads: Sequence[Upload], hints: Hints) -> Contents:

@@ -87,3 +87,10 @@ def test_the_list_names_options():
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(InputError, match=message):
         run(arguments)
+
+
+def test_markup_is_not_scored_as_if_it_were_lines(tmp_path):
+    lines = ['<refset setid="t">', *(f"<seg>{text}</seg>" for text in REFERENCE[2:]), "</refset>"]
+    (tmp_path / "ref.sgm").write_text("\n".join(lines), "utf-8")
+    with pytest.raises(InputError, match=r"ref\.sgm is XML or SGML"):
+        run("--ref ref.sgm")

@@ -63,15 +63,18 @@ def keep(campaign: Campaign, contents: Contents, mark: str) -> ImportedFile:
 
 
 def clear(campaign: Campaign) -> None:
+    """Delete every row that `derive` made."""
     if not campaign.imports.exists():
         return
     dataset = campaign.dataset
     scores = MetricScore.objects.filter(system__dataset=dataset)
+    brought = Output.objects.filter(system__dataset=dataset, derived=True, text__isnull=False)
     for rows in (
         campaign.judgements.filter(assignment__task__imported=True),
         Assignment.objects.filter(task__campaign=campaign, task__imported=True),
         campaign.tasks.filter(imported=True),
         scores.filter(imported=True) | scores.filter(system__derived=True),
+        scores.filter(system__in=brought.values("system")),  # its texts may come back changed
         Output.objects.filter(system__dataset=dataset, derived=True),
         dataset.systems.filter(derived=True),
         dataset.segments.filter(derived=True),
@@ -86,7 +89,7 @@ def derive(campaign: Campaign) -> dict[int, tuple[Counter[str], list[str]]]:
     kept = list(campaign.imports.all())
     files = [unpacked(file) for file in kept]
     store = Store(campaign.dataset, derived=True)
-    _share_numbering(files)
+    _share_numbering(files, has_texts=bool(store.lines))
     uploaded = Matcher(store)
     counts = store_judgements(campaign, store, files)
     store_scores(store, uploaded, files)
@@ -100,7 +103,7 @@ def derive(campaign: Campaign) -> dict[int, tuple[Counter[str], list[str]]]:
     }
 
 
-def _share_numbering(files: list[Contents]) -> None:
+def _share_numbering(files: list[Contents], has_texts: bool) -> None:
     """If one file has an item 0, the others most likely count from 0 as well."""
     open_to_it = [contents for contents in files if contents.first_item is None]
     entries = (entry for one in open_to_it for judged in one.judgements for entry in judged.entries)
@@ -109,6 +112,9 @@ def _share_numbering(files: list[Contents]) -> None:
     )
     for contents in open_to_it:
         contents.likely_from_zero = has_zero
+        # With no texts to match them to, ids stay as they are, unless other files count lines.
+        if has_zero and not has_texts and len(open_to_it) < len(files):
+            contents.first_item = 0
 
 
 def pin(campaign: Campaign) -> None:

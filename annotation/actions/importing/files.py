@@ -20,9 +20,11 @@ from annotation.errors import ConflictError, InputError
 from annotation.formats.archive import is_archive
 from annotation.formats.reading import read_files
 from annotation.formats.records import Contents, Hints
+from annotation.formats.texts import Texts
 from annotation.formats.upload import Upload
-from annotation.models import Campaign, State
+from annotation.models import Campaign, ImportedFile, State
 from annotation.protocols.design import Design
+from annotation.writing import is_number
 
 
 @dataclass
@@ -102,7 +104,7 @@ def import_more(
 @transaction.atomic
 def remove_file(campaign: Campaign, file_id: int) -> None:
     """Take back the judgements or scores that came from one file."""
-    campaign = places.lock_campaign(campaign.pk)
+    campaign = places.lock_everyone(campaign.pk)
     derived.clear(campaign)
     file = campaign.imports.filter(pk=file_id, has_screens=False).defer("contents").first()
     if file is None:
@@ -110,6 +112,7 @@ def remove_file(campaign: Campaign, file_id: int) -> None:
     file.delete()
     derived.derive(campaign)
     audit.record(campaign, "Removed an imported file", note=file.filename)
+    _queue_scoring(campaign)
 
 
 def _read(uploads: Sequence[Upload], hints: Hints) -> list[Contents]:
@@ -127,33 +130,52 @@ def _add(campaign: Campaign, files: list[Contents], hints: Hints) -> tuple[Campa
         check_not_own_export(campaign, contents)
     derived.clear(campaign)
     outcomes = [Outcome(one.filename, one.format, _counts(one), notes=one.notes) for one in files]
-    # Texts with ids come first, so that plain lines can follow their order.
-    for contents in sorted(files, key=lambda one: not (one.texts and one.texts.keys)):
-        if contents.texts:
-            _add_texts(campaign, contents)
+    for contents in _with_texts(files):
+        _add_texts(campaign, contents)
     kept = {}
     for contents, outcome in zip(files, outcomes, strict=True):
-        if contents.judgements or contents.scores or contents.screens:
-            contents.first_item = (
-                contents.first_item if hints.first_item is None else hints.first_item
-            )
-            mark = derived.fingerprint(contents)
-            if campaign.imports.filter(fingerprint=mark).exists():
-                outcome.contents, outcome.notes = (
-                    {},
-                    ["It was imported before, so nothing is added."],
-                )
-                continue
-            if contents.protocol and contents.screens:
-                add_screens(campaign, contents, contents.protocol)
-            kept[derived.keep(campaign, contents, mark).pk] = outcome
+        if not (contents.judgements or contents.scores or contents.screens):
+            continue
+        if file := _keep(campaign, contents, hints):
+            kept[file.pk] = outcome
+        else:
+            outcome.contents, outcome.notes = {}, ["It was imported before, so nothing is added."]
+        contents.judgements = []  # `derive` loads its own copy, and they can take gigabytes
     for file_id, (fates, notes) in derived.derive(campaign).items():
         if file_id in kept:
             kept[file_id].judgements, kept[file_id].notes = dict(fates.most_common()), notes
     audit.record(campaign, "Imported files", note=", ".join(one.filename for one in files))
+    _queue_scoring(campaign)
+    return campaign, outcomes
+
+
+def _with_texts(files: list[Contents]) -> list[Contents]:
+    """Those with ids of their own come first, so that plain lines can follow their order."""
+    lines = max((len(one.texts) for one in files if one.texts and not one.texts.keys), default=0)
+
+    def has_own_ids(texts: Texts) -> bool:
+        are_lines = (is_number(key) and 1 <= int(key) <= lines for key in texts.keys or ())
+        return bool(texts.keys) and (bool(texts.sources) or not all(are_lines))
+
+    first = [one for one in files if one.texts and has_own_ids(one.texts)]
+    return first + [one for one in files if one.texts and not has_own_ids(one.texts)]
+
+
+def _keep(campaign: Campaign, contents: Contents, hints: Hints) -> ImportedFile | None:
+    """Store a file's records and lay out its screens, unless the campaign has it already."""
+    if hints.first_item is not None:
+        contents.first_item = hints.first_item
+    mark = derived.fingerprint(contents)
+    if campaign.imports.filter(fingerprint=mark).exists():
+        return None
+    if contents.protocol and contents.screens:
+        add_screens(campaign, contents, contents.protocol)
+    return derived.keep(campaign, contents, mark)
+
+
+def _queue_scoring(campaign: Campaign) -> None:
     if campaign.state != State.DRAFT or campaign.imports.exists():
         scoring.keep_up_to_date(campaign.dataset)
-    return campaign, outcomes
 
 
 def _add_texts(campaign: Campaign, contents: Contents) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import isclose
 from statistics import fmean
 
 from annotation.actions.importing.matching import Matcher
 from annotation.actions.importing.store import Store
 from annotation.actions.scoring import is_judge
 from annotation.errors import InputError
+from annotation.formats.faults import Place
 from annotation.formats.records import Contents, Entry, MetricValues
 from annotation.models import MetricScore
 from metrics.scores import METRICS
@@ -19,13 +21,14 @@ class _Gathered:
 
     corpus: float | None = None
     segments: dict[str, float] = field(default_factory=dict)
-    higher_is_better: bool = True
 
 
 def store_scores(store: Store, matcher: Matcher, files: Sequence[Contents]) -> None:
     """`matcher` knows the uploaded texts, and `store` also what judgements have added."""
     metrics: dict[str, dict[str, _Gathered]] = {}
     judged = Matcher(store)
+    guessed: dict[str, bool] = {}
+    given: dict[str, bool] = {}
     for contents in files:
         names = judged.system_names(one.system for one in contents.scores)
         keys = _keys(matcher, contents)
@@ -33,14 +36,14 @@ def store_scores(store: Store, matcher: Matcher, files: Sequence[Contents]) -> N
             # A name of ours stands for our signature, and signatures never mix.
             is_ours = values.metric.lower() in METRICS or is_judge(values.metric.lower())
             metric = f"{values.metric}-imported" if is_ours else values.metric
-            _gather(
-                metrics.setdefault(metric, {}).setdefault(names[values.system], _Gathered()),
-                values,
-                keys,
-            )
-    MetricScore.objects.bulk_create(
-        score for metric, systems in metrics.items() for score in _rows(store, metric, systems)
-    )
+            guessed[metric] = guessed.get(metric, True) and values.higher_is_better
+            if values.direction_given:
+                given[metric] = values.higher_is_better
+            systems = metrics.setdefault(metric, {})
+            with Place(contents.filename):
+                _gather(systems.setdefault(names[values.system], _Gathered()), values, keys)
+    for metric, higher_is_better in (guessed | given).items():
+        MetricScore.objects.bulk_create(_rows(store, metric, metrics[metric], higher_is_better))
 
 
 def _keys(matcher: Matcher, contents: Contents) -> dict[tuple[str, str], str]:
@@ -57,14 +60,25 @@ def _keys(matcher: Matcher, contents: Contents) -> dict[tuple[str, str], str]:
 
 
 def _gather(gathered: _Gathered, values: MetricValues, keys: dict[tuple[str, str], str]) -> None:
-    gathered.corpus = gathered.corpus if values.corpus is None else values.corpus
-    gathered.higher_is_better = values.higher_is_better
-    gathered.segments |= {
-        keys["", item]: value for item, value in values.segments.items() if value is not None
-    }
+    def agreed(earlier: float | None, value: float, where: str = "") -> float:
+        if earlier is not None and not isclose(earlier, value):
+            raise InputError(
+                f"{values.system} has the {values.metric} score {value}{where}, but an earlier"
+                f" file gives {earlier}. Take that file out, or give this metric another name."
+            )
+        return value
+
+    if values.corpus is not None:
+        gathered.corpus = agreed(gathered.corpus, values.corpus)
+    for item, value in values.segments.items():
+        if value is not None:
+            key = keys["", item]
+            gathered.segments[key] = agreed(gathered.segments.get(key), value, f" for item {item}")
 
 
-def _rows(store: Store, metric: str, systems: dict[str, _Gathered]) -> list[MetricScore]:
+def _rows(
+    store: Store, metric: str, systems: dict[str, _Gathered], higher_is_better: bool
+) -> list[MetricScore]:
     """System scores are the file's own where it has any, and otherwise means over segments."""
     averaged = all(one.corpus is None for one in systems.values())
     signature = f"{metric}|imported|system:{'mean of segments' if averaged else 'as given'}"
@@ -75,7 +89,7 @@ def _rows(store: Store, metric: str, systems: dict[str, _Gathered]) -> list[Metr
             signature=signature,
             corpus=fmean(one.segments.values()) if averaged else one.corpus,
             segments=[one.segments.get(key) for key in store.segments] if one.segments else None,
-            higher_is_better=one.higher_is_better,
+            higher_is_better=higher_is_better,
             imported=True,
         )
         for name, one in systems.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from annotation.actions.importing.matching import Matcher, Numbering
 from annotation.actions.importing.store import SegmentFacts, Store, differs
 from annotation.errors import ConflictError, InputError
 from annotation.formats.texts import Texts
@@ -54,7 +55,7 @@ def add_texts(dataset: Dataset, texts: Texts, filename: str, may_grow: bool = Tr
 
 
 def _keys(store: Store, texts: Texts, filename: str) -> Sequence[str]:
-    """Match by id where the file shares some with the dataset, and otherwise line by line."""
+    """Match by the dataset's ids, or by ids that count its lines, or else line by line."""
     lines = store.lines
     if not lines:
         return texts.keys or [str(line) for line in range(1, len(texts) + 1)]
@@ -67,6 +68,12 @@ def _keys(store: Store, texts: Texts, filename: str) -> Sequence[str]:
         raise InputError(
             f"{filename} has {len(texts)} segments, but the campaign has {len(lines)}."
         )
+    if texts.keys:
+        aliases = Matcher(store).aliases
+        for numbering in (Numbering(False, first=1), Numbering(False, first=0)):
+            found = [aliases.get(numbering.key("", key), "") for key in texts.keys]
+            if set(found) == set(lines):
+                return found
     return lines
 
 

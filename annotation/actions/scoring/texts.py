@@ -34,7 +34,7 @@ class LinedUp:
     @cached_property
     def notes(self) -> list[str]:
         """A score on part of a test set must not pass for one on all of it."""
-        if len(self.numbers) == self._dataset.segments.count():
+        if len(self.numbers) >= self._dataset.segments.filter(tutorial=False).count():
             return []
         return [
             "Segments that lack a text that this metric needs are left out. "

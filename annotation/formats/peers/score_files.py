@@ -11,6 +11,7 @@ from annotation.formats.language_pairs import Pair, chosen_pairs
 from annotation.formats.naming import criterion_name
 from annotation.formats.peers import cells
 from annotation.formats.records import Contents, Entry, Hints, Judged, MetricValues
+from annotation.formats.tables.headings import ERROR_METRICS, spaced
 from annotation.formats.upload import Upload
 from annotation.protocols.measure import Measure
 
@@ -18,11 +19,15 @@ PAIR = r"([a-z]{2,3}(?:_\w{2,4})?)-([a-z]{2,3}(?:_\w{2,4})?)"
 FILE_NAME = re.compile(r"(?i)(.+)\.(seg|sys|doc|domain)\.score(?:\.(?:txt|tsv|csv))?")
 HUMAN_NAME = re.compile(rf"{PAIR}\.(.+)")
 SCORE = rf"(?:{cells.NUMBER.pattern}|(?i:None|nan))"
-LINE = re.compile(rf'"?([^\s;,"]+)"?[\s;,]+"?({SCORE})"?((?:[ \t;]+{SCORE})*+)[\s;,]*')
+# A name may have spaces where something else sets it off: quotation marks, a tab, a semicolon, or
+# a comma that cannot be a decimal one.
+SYSTEM = r'(?<=")[^"]+(?=")|[^\t;,"]++(?=[\t;])|[^\s;,"]+|[^\t;,"]++(?=, *-?[0-9]*\.[0-9])'
+LINE = re.compile(rf'"?({SYSTEM})"?[\s;,]+"?({SCORE})"?((?:[ \t;]+{SCORE})*+)[\s;,]*')
 # To be taken for scores by content alone, a line must look like nothing that a person wrote.
 BARE_LINE = re.compile(rf"\s*[^\W\d][^\s;,]*[ \t;]+{SCORE}(?:[ \t;]+{SCORE})*+\s*")
 FRACTION = re.compile(r"[ \t;][-+]?[0-9]*[.,][0-9]")
 PLAIN_WORDS = {"score", "scores", "seg", "sys", "system", "txt", "tsv", "csv"}
+BARE_FORMAT = "metric scores"
 Scores = dict[str, list[float | None]]
 
 
@@ -38,7 +43,7 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
     named = FILE_NAME.fullmatch(path.name)
     if not named and not _looks_like_scores(upload.text()):
         return None
-    contents = Contents(upload.filename, "mt-metrics-eval scores" if named else "metric scores")
+    contents = Contents(upload.filename, "mt-metrics-eval scores" if named else BARE_FORMAT)
     stem = named[1] if named else _telling_part(path.name)
     level = named[2].lower() if named else ""
     person = HUMAN_NAME.fullmatch(stem) if named else None
@@ -50,7 +55,6 @@ def read(upload: Upload, hints: Hints) -> Contents | None:
         return contents
     with Place(upload.filename, "line") as place:
         scores = _scores(upload.text(), place, contents.notes)
-        place.number = 0
         lengths = {len(values): system for system, values in scores.items()}
         if len(lengths) > 1:
             counts = ", ".join(f"{system} has {length:,}" for length, system in lengths.items())
@@ -104,16 +108,27 @@ def _scores(text: str, place: Place, notes: list[str]) -> Scores:
             several = several or bool(found[3])
         elif line.strip(" \t;,") and (scores or not _is_title(line)):
             raise InputError(f"{line[:60]!r} is not a system's name and a score.")
+    place.number = 0
     if not scores:
         raise InputError("it has no line with a system's name and a score.")
+    if several and all(map(_counts_up, scores.values())):
+        raise InputError(
+            "its lines number its segments. Leave out those numbers, or give a table with columns"
+            " for system, segment and the metric."
+        )
     if several:
         notes.append("Where a line has several numbers, the first is the score.")
     return scores
 
 
+def _counts_up(values: list[float | None]) -> bool:
+    return len(values) > 1 and values in ([*range(len(values))], [*range(1, len(values) + 1)])
+
+
 def _is_title(line: str) -> bool:
     words = re.findall(r'[^\s;,"]+', line.lower())
-    return len(words) > 2 or words[:1] == ["system"]
+    ends_in_score = re.fullmatch(r"-?[0-9]*\.[0-9]+", words[-1]) if words else False
+    return not ends_in_score and (len(words) > 2 or words[:1] == ["system"])
 
 
 def _without_references(scores: Scores, stem: str) -> Scores:
@@ -134,12 +149,19 @@ def _lower_is_better(name: str, hints: Hints) -> bool | None:
 def _add_metric(
     contents: Contents, metric: str, scores: Scores, by_segment: bool, hints: Hints
 ) -> None:
-    higher_is_better = not _lower_is_better(metric, hints)
+    said = _lower_is_better(metric, hints)
+    # mt-metrics-eval negates error rates, so that higher is better in all its files.
+    is_error_rate = ERROR_METRICS.search(spaced(metric)) and all(
+        (value or 0) >= 0 for values in scores.values() for value in values
+    )
+    is_lower = is_error_rate and contents.format == BARE_FORMAT if said is None else said
     for system, values in scores.items():
         if any(value is not None for value in values):
             lines = {str(line): value for line, value in enumerate(values, 1) if by_segment}
             corpus = None if by_segment else values[0]
-            contents.scores.append(MetricValues(metric, system, corpus, lines, higher_is_better))
+            contents.scores.append(
+                MetricValues(metric, system, corpus, lines, not is_lower, said is not None)
+            )
 
 
 def _add_judgements(contents: Contents, name: str, scores: Scores, hints: Hints) -> None:

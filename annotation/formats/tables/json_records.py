@@ -103,4 +103,5 @@ def _add_columns(
 def _cell(value: object) -> str:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)
-    return ABSENT if value is None else str(value)
+    # Python writes a data frame's missing value as NaN, which alone differs from itself.
+    return ABSENT if value is None or value != value else str(value)

@@ -10,6 +10,7 @@ from annotation.formats.records import COLUMN_ROLES, Hints, MappingNeededError
 from annotation.formats.tables import headings as names
 from annotation.formats.tables.headings import hinted, is_missing, is_numeric, spaced, squeezed
 from annotation.formats.tables.table import Table
+from annotation.writing import words
 
 SAMPLE_CELLS, PREVIEW_ROWS = 200, 5
 RATINGS = ("rating", "annotator-rating", "system-rating")
@@ -55,7 +56,7 @@ def _guess(heading: str, cells: Sequence[str]) -> str:
     def mostly(facts: Sequence[object]) -> bool:
         return 2 * sum(map(bool, facts)) > len(sample)
 
-    is_prose = mostly([cell.count(" ") > 1 or len(cell) > 100 for cell in sample])
+    is_prose = mostly([_is_prose(cell) for cell in sample])
     is_numbers = mostly([is_numeric(cell) for cell in sample])
     if squeezed(heading) in ("src", "tgt") and mostly([_is_code(cell) for cell in sample]):
         return "source-language" if squeezed(heading) == "src" else "target-language"
@@ -83,12 +84,15 @@ def _guess(heading: str, cells: Sequence[str]) -> str:
     return "ignore" if is_labels or mostly([c.startswith(("[{", '{"')) for c in sample]) else TEXTS
 
 
+def _is_prose(cell: str) -> bool:
+    """In a script without spaces, each character counts as a word."""
+    return cell.count(" ") > 1 or len(cell) > 100 or len(words(cell)) > 8
+
+
 def _is_code(cell: str) -> bool:
-    return (
-        len(cell.replace("_", "-").partition("-")[0]) <= 3
-        and cell[0].islower()
-        and (bool(known_tag(cell)))
-    )
+    """Whether this is a language's tag, such as `eng` or `zh_CN`."""
+    language = cell.replace("_", "-").partition("-")[0]
+    return len(language) <= 3 and cell[0].islower() and bool(known_tag(cell))
 
 
 def _keep_one_of_each(table: Table, roles: Roles, told: dict[str, str]) -> None:

@@ -33,8 +33,7 @@ def table_scores(table: Table, roles: Roles, places: Places, hints: Hints) -> li
                 continue
             metric = metrics[labels[index]]
             if (metric, system) not in scores:
-                is_lower = _is_lower_better(labels[index], hints)
-                scores[metric, system] = MetricValues(metric, system, higher_is_better=not is_lower)
+                scores[metric, system] = _no_values_yet(metric, system, labels[index], hints)
             if not by_segment and scores[metric, system].corpus is not None:
                 raise table.fault(index, f"{system} has two {metric} scores, and no segment id.")
             if not by_segment:
@@ -46,8 +45,9 @@ def table_scores(table: Table, roles: Roles, places: Places, hints: Hints) -> li
     return list(scores.values())
 
 
-def _is_lower_better(metric: str, hints: Hints) -> bool:
-    said, name = said_about(hints, metric).lower_is_better, spaced(metric)
-    return (
-        bool(ERROR_METRICS.search(name) or LOWER_IS_BETTER.search(name)) if said is None else said
+def _no_values_yet(metric: str, system: str, label: str, hints: Hints) -> MetricValues:
+    said, name = said_about(hints, label).lower_is_better, spaced(label)
+    is_lower = ERROR_METRICS.search(name) or LOWER_IS_BETTER.search(name) if said is None else said
+    return MetricValues(
+        metric, system, higher_is_better=not is_lower, direction_given=said is not None
     )

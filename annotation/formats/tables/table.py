@@ -104,7 +104,9 @@ def from_rows(filename: str, format: str, rows: Sequence[Row], hints: Hints) -> 
         # Files that were joined end to end repeat their header.
         body = [row for row in rows[start + 1 :] if row[1] != header]
     else:
-        body, header = list(rows[start:]), [""] * len(header)
+        # A short row at the top is no title if it has numbers.
+        above = [row for row in rows[:start] if any(map(is_numeric, row[1]))]
+        body, header = [*above, *rows[start:]], [""] * len(header)
     size = len(header)
     check_size(filename, len(body), size)
     for number, cells in body:

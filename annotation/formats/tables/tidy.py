@@ -29,7 +29,7 @@ def is_tidy(table: Table) -> bool:
 
 
 def read_tidy(table: Table, hints: Hints) -> Contents:
-    if table.format == "CSV":
+    if table.format in ("CSV", "TSV"):
         table.columns = {key: list(map(unguarded, cells)) for key, cells in table.columns.items()}
     rows = len(table.row_numbers)
     table.keep([status not in LEFT_OUT for status in table.labels("status")])
