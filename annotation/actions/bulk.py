@@ -9,7 +9,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model, QuerySet
 from pydantic_core import to_json
 
-from annotation.models.overlap import one_ahead
+from annotation.models.pipelining import one_ahead
 
 BATCH = 10_000
 WORTH_ANALYSING = 1000

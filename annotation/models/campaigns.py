@@ -4,11 +4,13 @@ import json
 import secrets
 from datetime import timedelta
 from functools import cached_property, lru_cache
+from typing import cast
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from annotation.errors import ConflictError
 from annotation.formats.records import CRITERIA, Criterion
 from annotation.models.texts import Dataset
 from annotation.protocols.goal import Goal
@@ -116,8 +118,18 @@ class Campaign(models.Model):
 
     @property
     def protocol(self) -> Protocol | None:
-        """None while the campaign is a draft."""
+        """None for a draft that has not been given one."""
         return self.protocol_version.parsed if self.protocol_version else None
+
+    @property
+    def started_protocol(self) -> Protocol:
+        """For whatever needs a campaign that has started. It refuses a draft."""
+        self.check_started()
+        return cast(Protocol, self.protocol)
+
+    def check_started(self) -> None:
+        if self.state == State.DRAFT:
+            raise ConflictError(f"{self.name} is a draft. Start it first.")
 
     @property
     def goal(self) -> Goal | None:

@@ -12,9 +12,13 @@ TRAINING = (Step.TUTORIAL, Step.QUALIFICATION)
 
 
 class TaskQuerySet(models.QuerySet["Task"]):
+    def laid_out(self) -> TaskQuerySet:
+        """The work itself: no training screens, hidden checks or imported judgements."""
+        return self.filter(imported=False, purpose="")
+
     def pooled(self) -> TaskQuerySet:
         """Those whose places annotators fill."""
-        return self.filter(imported=False, derived_tie=False, purpose="")
+        return self.laid_out().filter(derived_tie=False)
 
 
 class Task(models.Model):
@@ -76,6 +80,10 @@ class Task(models.Model):
         order = random.sample(range(self.columns), self.columns)
         return [row + column for row in range(0, len(self.slots), self.columns) for column in order]
 
+    def unshuffled(self) -> Assignment:
+        """For showing it to an organiser slot by slot, the order in which answers are stored."""
+        return Assignment(task=self, screen_order=list(range(len(self.slots))))
+
 
 LEASED = Q(holds_place=True, answered=False)
 
@@ -99,7 +107,7 @@ class Assignment(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)
     annotator = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
     screen_order = models.JSONField()  # the slot shown at each position
-    holds_place = models.BooleanField(default=True)
+    holds_place = models.BooleanField(default=True)  # as a lease, or as the answer that fills it
     answered = models.BooleanField(default=False)
     barred = models.BooleanField(default=False)  # it turned out to show their own system
 
@@ -116,6 +124,9 @@ class Assignment(models.Model):
     def in_slot_order(self, by_position: list) -> list:
         return [by_position[self.screen_order.index(slot)] for slot in range(len(by_position))]
 
+    def answers_on_screen(self, stored: dict[str, list]) -> dict[str, list]:
+        return {name: self.in_screen_order(values) for name, values in stored.items()}
+
 
 class Status(models.TextChoices):
     SCORED = "scored"
@@ -127,8 +138,9 @@ class Status(models.TextChoices):
 
 
 SCORED = Q(status=Status.SCORED, superseded=False)
-# Answers that came in time.
+# Answers that came in time. They count, unless an organiser has ruled them out.
 STANDING = (Status.SCORED, Status.TEST, Status.EXCLUDED, Status.WITHDRAWN)
+# Flags and comments that were made here, which the organiser's inbox shows.
 REMARKED = Q(superseded=False, protocol_version__isnull=False) & (
     Q(flag__gt="") | Q(comment__gt="")
 )

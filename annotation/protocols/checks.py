@@ -65,7 +65,10 @@ def checks_beside(tasks: int, rate: int) -> int:
 
 
 def next_screens(done: int, tasks: int, rate: int, room: int | None) -> tuple[int, list[Kind]]:
-    """After `done` screens, how many of these tasks fit into `room`, and the checks among them."""
+    """After `done` screens, how many of these tasks fit into `room`, and the checks among them.
+
+    `room` is what is left of a quota, or None. A check never comes without a task beside it.
+    """
     taken, kinds = 0, list[Kind]()
     while taken < tasks and taken + len(kinds) != room:
         screen = done + taken + len(kinds)

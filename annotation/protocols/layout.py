@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,9 +48,9 @@ def plan_tasks(
     draws = _draws(max(map(len, texts.values()), default=0), protocol.outputs, chance)
     compares = protocol.compares
     for block, unit in enumerate(units):
-        columns, wanted = _share_equal(texts[unit]), wanted_in(block, design)
+        columns, wanted = equal_columns(texts[unit]), wanted_in(block, design)
         if compares:
-            screens = _comparison_screens(columns, next(draws))
+            screens = comparison_screens(columns, next(draws))
         else:
             screens = _deal(columns, protocol.outputs, chance)
         # Task ids are sent to annotators, so their order must say nothing about systems.
@@ -59,27 +59,13 @@ def plan_tasks(
             yield PlannedTask(block, unit, screen, wanted, compares and len(screen) == 1)
 
 
-def late_screens(
-    texts: Sequence[Hashable], on_screens: Sequence[Collection[Hashable]], drawn: list[int] | None
-) -> list[list[Column]]:
-    """What one unit needs for the last of its systems, given the texts that its screens show.
-
-    `drawn` are the systems to compare it with, or None if outputs are rated.
-    """
-    columns, late = _share_equal(texts), len(texts) - 1
-    if drawn is None:
-        is_shown = any(texts[late] in shown for shown in on_screens)
-        return [] if is_shown else [[column] for column in columns if late in column]
-    return _comparison_screens(columns, [[*drawn, late]])
-
-
 def screens_of(
     texts: Mapping[int, Hashable], protocol: Protocol, chance: random.Random
 ) -> list[list[Column]]:
     """One unit's screens for just these systems."""
     columns = _columns_of(texts)
     if protocol.compares:
-        return _comparison_screens(columns, _deal(list(texts), protocol.outputs, chance))
+        return comparison_screens(columns, _deal(list(texts), protocol.outputs, chance))
     return _deal(columns, protocol.outputs, chance)
 
 
@@ -99,7 +85,7 @@ def screens_for_pairs(
 
 def _columns_of(texts: Mapping[int, Hashable]) -> list[Column]:
     systems = list(texts)
-    return [[systems[at] for at in column] for column in _share_equal(list(texts.values()))]
+    return [[systems[at] for at in column] for column in equal_columns(list(texts.values()))]
 
 
 def opponents(systems: int, most: int, chance: random.Random) -> Iterator[list[int]]:
@@ -124,7 +110,8 @@ def _in_order(strata: Mapping[int, Stratum], chance: random.Random) -> list[int]
     return [units[at] for at in balanced_order(domains, documents, lengths, generator).tolist()]
 
 
-def _share_equal(texts: Sequence[Hashable]) -> list[Column]:
+def equal_columns(texts: Sequence[Hashable]) -> list[Column]:
+    """One for each different text. A system without a text is in none."""
     columns = defaultdict(list)
     for system, text in enumerate(texts):
         if text is not None:
@@ -143,7 +130,7 @@ def _deal[Member](
     return [shuffled[start::groups] for start in range(groups)]
 
 
-def _comparison_screens(columns: list[Column], groups: list[list[int]]) -> list[list[Column]]:
+def comparison_screens(columns: list[Column], groups: list[list[int]]) -> list[list[Column]]:
     """A screen for each group's different texts. A single column stands for a tie.
 
     A screen counts only for the systems that were drawn for it. Crediting all that share a text

@@ -32,7 +32,7 @@ from annotation.models import (
     Task,
     TrainingText,
 )
-from annotation.models.overlap import one_ahead
+from annotation.models.pipelining import one_ahead
 from annotation.reports.loading import column_chunks
 from annotation.reports.snapshot import snapshot
 

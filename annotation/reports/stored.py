@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q
 
 from annotation.models import Adjudication, Campaign, Output, Segment
-from annotation.models.overlap import one_ahead
+from annotation.models.pipelining import one_ahead
 from annotation.reports.loading import CHUNK, column_chunks, from_judgement
 from annotation.reports.ties import Tie, counted_ties
 from annotation.task_ids import shown_ids

@@ -1,7 +1,7 @@
 """Gives a task a final answer. The annotators' own answers are never touched."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 from django.db import transaction
 
@@ -9,9 +9,8 @@ from annotation.actions import audit
 from annotation.actions.work import places
 from annotation.actions.work.screens import screens, shown_outputs
 from annotation.errors import ConflictError, InputError
-from annotation.models import Adjudication, Assignment, Campaign, Judgement, Output, Task
+from annotation.models import Adjudication, Campaign, Judgement, Output, Task
 from annotation.models.work import JudgementQuerySet
-from annotation.protocols.protocol import Protocol
 from annotation.reports.disagreements import Disagreement
 from annotation.task_ids import shown_id, stored_id
 from annotation.writing import storable_text
@@ -42,7 +41,7 @@ def listed(campaign: Campaign, found: Sequence[Disagreement]) -> list[dict[str, 
 
 def case(campaign: Campaign, task: Task) -> dict[str, Any]:
     """The screen, without systems' names, and every answer to it in that screen's order."""
-    [screen] = screens(campaign, [_as_shown(task)])
+    [screen] = screens(campaign, [task.unshuffled()])
     final = Adjudication.objects.filter(task=task).values("answers", "note", "created_at").first()
     originals = _originals(task).order_by("assignment__annotator__name")
     rows = originals.values_list("pk", "assignment__annotator__name", "answers", "comment")
@@ -67,8 +66,8 @@ def adjudicate(
     if len(originals) < 2:
         raise ConflictError("A final answer needs an item with at least two scored judgements.")
     if answers is not None:
-        protocol = cast(Protocol, campaign.protocol)
-        final = protocol.clean(answers, shown_outputs(_as_shown(task), protocol), task.columns)
+        protocol = campaign.started_protocol
+        final = protocol.clean(answers, shown_outputs(task.unshuffled(), protocol), task.columns)
     elif judgement in originals:
         final = originals[judgement]
     else:
@@ -89,8 +88,3 @@ def reopen(campaign: Campaign, task: Task) -> None:
 
 def _originals(task: Task) -> JudgementQuerySet:
     return Judgement.objects.scored().filter(assignment__task=task)
-
-
-def _as_shown(task: Task) -> Assignment:
-    """Slot by slot, which is the order that answers are stored in."""
-    return Assignment(task=task, screen_order=list(range(len(task.slots))))

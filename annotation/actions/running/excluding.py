@@ -4,7 +4,7 @@ from django.db import transaction
 
 from annotation.actions import audit
 from annotation.actions.work import places, recounting
-from annotation.errors import InputError
+from annotation.errors import ConflictError, InputError
 from annotation.models import Campaign, Member
 
 LONGEST_REASON = 2000
@@ -26,6 +26,13 @@ def annotator_called(campaign: Campaign, name: str) -> Member:
     if annotator := campaign.annotators.filter(name=name).first():
         return annotator
     raise InputError(f"{campaign.name} has no annotator called {name}.")
+
+
+def invited_called(campaign: Campaign, name: str) -> Member:
+    annotator = annotator_called(campaign, name)
+    if annotator.imported:
+        raise ConflictError(f"{name} is known only from a file, and gets no work here.")
+    return annotator
 
 
 @transaction.atomic

@@ -1,6 +1,5 @@
 """How a running campaign's work is shared out: lists, quotas, leases and people's own systems."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Annotated
@@ -10,13 +9,13 @@ from django.db.models import F
 from pydantic import Field
 
 from annotation.actions import audit, budgeting, bulk, goals
-from annotation.actions.running.excluding import annotator_called
+from annotation.actions.running.excluding import invited_called
+from annotation.actions.running.own_systems import mark_conflicts
 from annotation.actions.work import lists, places, recounting
 from annotation.errors import ConflictError, InputError
-from annotation.models import Assignment, Campaign, Conflict, ListEntry, Member, Output, State
+from annotation.models import Assignment, Campaign, ListEntry, Member
 from annotation.protocols.design import Budget, JudgementsPerItem, LeaseMinutes
 from annotation.protocols.question import Definition
-from annotation.reports.loading import columns
 
 Quota = Annotated[int | None, Field(ge=0, le=10**9)]
 
@@ -81,7 +80,7 @@ def change_sharing(campaign: Campaign, **changes: object) -> Campaign:
 def change_terms(campaign: Campaign, name: str, **changes: object) -> Member:
     """Takes any of the fields of `Terms`."""
     campaign = _running(campaign)
-    annotator = _invited(campaign, name)
+    annotator = invited_called(campaign, name)
     before = Terms(quota=annotator.quota, own_systems=annotator.own_systems)
     after = Terms.checked(dict(before) | changes)
     annotator.quota = after.quota
@@ -103,7 +102,7 @@ def change_terms(campaign: Campaign, name: str, **changes: object) -> Member:
 def release(campaign: Campaign, name: str) -> None:
     """Take back what an annotator has in hand, and give the rest of their list to the others."""
     campaign = _running(campaign)
-    annotator = _invited(campaign, name)
+    annotator = invited_called(campaign, name)
     places.end_leases(campaign, [annotator.pk])
     if campaign.fixed_lists:  # or the next deal would give them a list again
         annotator.quota = annotator.answered
@@ -123,53 +122,8 @@ def deal_again(campaign: Campaign) -> None:
     audit.record(campaign, "Dealt the lists again")
 
 
-def mark_conflicts(campaign: Campaign) -> list[int]:
-    """Note which tasks show annotators' own systems. Return the tasks that need a recount."""
-    own = dict(campaign.invited_annotators.values_list("pk", "own_systems"))
-    due = _tasks_showing(campaign, set().union(*own.values()))
-    stored = Conflict.objects.filter(task__campaign=campaign).values_list("pk", "task", "system")
-    marked = {(task, system): pk for pk, task, system in stored}
-    bulk.delete(Conflict.objects.filter(pk__among=[marked[one] for one in marked.keys() - due]))
-    bulk.insert(Conflict, ["task", "system"], sorted(due - marked.keys()))
-
-    assignments = Assignment.objects.filter(annotator__campaign=campaign)
-    owners = assignments.filter(annotator__pk__among=[pk for pk in own if own[pk]])
-    changed = {
-        pk: task
-        for pk, task, annotator, barred in (owners | assignments.filter(barred=True)).values_list(
-            "pk", "task", "annotator", "barred"
-        )
-        if barred != any((task, system) in due for system in own[annotator])
-    }
-    Assignment.objects.filter(pk__among=changed).update(barred=~F("barred"))
-    return list(changed.values())
-
-
-def _tasks_showing(campaign: Campaign, names: set[str]) -> set[tuple[int, str]]:
-    """Each task with each of these systems whose text it shows, under whichever name."""
-    if not names:
-        return set()
-    rows = Output.objects.filter(system__dataset=campaign.dataset_id, text__isnull=False)
-    authors = defaultdict(set)
-    own = rows.filter(system__in=campaign.dataset.contestants.filter(name__in=names))
-    for segment, text, name in own.values_list("segment", "text", "system__name"):
-        authors[segment, text].add(name)
-    authors_of = {
-        pk: authors[segment, text]
-        for pk, segment, text in zip(*columns(rows, "pk", "segment", "text"), strict=True)
-        if (segment, text) in authors
-    }
-    tasks = zip(*columns(campaign.tasks.pooled(), "pk", "slots", "columns"), strict=True)
-    return {
-        (task, name)
-        for task, slots, width in tasks
-        for at in range(width)
-        for name in names.intersection(*(authors_of.get(one[0], ()) for one in slots[at::width]))
-    }
-
-
 def _add_places(campaign: Campaign, wanted: int) -> None:
-    short = campaign.tasks.filter(imported=False, purpose="", reserve=False, wanted__lt=wanted)
+    short = campaign.tasks.laid_out().filter(reserve=False, wanted__lt=wanted)
     # Only where an answer or a flag waits without a place is there anything to decide.
     waiting = Assignment.objects.filter(task__in=short, answered=True, holds_place=False)
     undecided = list(waiting.values_list("task", flat=True))
@@ -182,16 +136,8 @@ def _add_places(campaign: Campaign, wanted: int) -> None:
 
 def _running(campaign: Campaign) -> Campaign:
     campaign = places.lock_everyone(campaign.pk)
-    if campaign.state == State.DRAFT:
-        raise ConflictError(f"{campaign.name} is a draft. Start it first.")
+    campaign.check_started()
     return campaign
-
-
-def _invited(campaign: Campaign, name: str) -> Member:
-    annotator = annotator_called(campaign, name)
-    if annotator.imported:
-        raise ConflictError(f"{name} is known only from a file, and gets no work here.")
-    return annotator
 
 
 def _known_systems(campaign: Campaign, names: Sequence[str]) -> list[str]:

@@ -4,8 +4,8 @@ from django.db import transaction
 
 from annotation.actions import audit
 from annotation.actions.work import places, recounting
-from annotation.errors import ConflictError, InputError
-from annotation.models import Campaign, Output, State
+from annotation.errors import InputError
+from annotation.models import Campaign, Output
 from annotation.reports.loading import columns
 
 
@@ -33,8 +33,8 @@ def mark_tasks(campaign: Campaign, shown: dict[int, set[str]] | None = None) -> 
 def _set_withdrawn(campaign: Campaign, key: str, withdrawn: bool) -> list[str]:
     campaign = places.lock_everyone(campaign.pk)
     dataset = campaign.dataset
-    if campaign.state == State.DRAFT and not campaign.imports.exists():
-        raise ConflictError(f"{campaign.name} is a draft. Start it first.")
+    if not campaign.imports.exists():  # a draft of imported judgements already has a report
+        campaign.check_started()
     known = list(dataset.segments.order_by("number").values_list("key", flat=True))
     if key not in known:
         raise InputError(f"{campaign.name} has no segment with the id “{key}”.")

@@ -11,6 +11,7 @@ from annotation.actions.importing import derived
 from annotation.actions.importing.texts import add_texts
 from annotation.actions.members import people
 from annotation.actions.running import withdrawing
+from annotation.actions.setup.deleting import delete_campaign
 from annotation.actions.setup.planning import Plan, TaskRow
 from annotation.actions.setup.prefilling import Prefill, prefilled
 from annotation.actions.setup.protocols import save_protocol
@@ -18,7 +19,7 @@ from annotation.actions.work import places, recounting
 from annotation.errors import ConflictError, InputError
 from annotation.formats.texts import Texts
 from annotation.languages import standard_tag
-from annotation.models import Campaign, Dataset, MetricScore, Output, Role, State, Task
+from annotation.models import Campaign, Dataset, MetricScore, Role, State, Task
 from annotation.protocols.design import Design
 
 Languages = tuple[str, str]
@@ -98,12 +99,7 @@ def start(
 
 @transaction.atomic
 def discard_draft(campaign: Campaign) -> None:
-    campaign = _locked_draft(campaign)
-    derived.clear(campaign)
-    bulk.delete(Output.objects.filter(system__dataset=campaign.dataset))
-    people.keep_organisers(campaign)
-    campaign.delete()
-    campaign.dataset.delete()
+    delete_campaign(_locked_draft(campaign), campaign.name)
 
 
 @transaction.atomic
@@ -111,8 +107,7 @@ def set_state(campaign: Campaign, state: str) -> Campaign:
     campaign = places.lock_campaign(campaign.pk)
     if state not in (State.OPEN, State.PAUSED, State.CLOSED):
         raise InputError("A campaign can be set to open, paused or closed.")
-    if campaign.state == State.DRAFT:
-        raise ConflictError(f"{campaign.name} is a draft. Start it first.")
+    campaign.check_started()
     if campaign.state == State.CLOSED != state:
         goals.note_reopening(campaign)
     campaign.state = state

@@ -102,6 +102,6 @@ def _answer(annotator: Member, task: int, planted: list[list[Span]], chance: ran
         "preference": [1 + sum(other > own for other in overall) for own in overall],
         "mqm": noticed,
     }
-    asked = annotator.campaign.protocol.questions if annotator.campaign.protocol else []
+    asked = annotator.campaign.started_protocol.questions
     answers = {question.name: possible[question.name] for question in asked}
     judging.submit(annotator, judging.Submission(task, uuid.uuid4(), answers))

@@ -10,7 +10,7 @@ from annotation.actions.setup.planning import check_texts_allow
 from annotation.actions.work import places
 from annotation.actions.work.screens import Screen, screens
 from annotation.errors import InputError
-from annotation.models import Assignment, Campaign, Output, State, Task
+from annotation.models import Campaign, Output, State, Task
 from annotation.protocols import catalogue
 from annotation.protocols.design import Design
 from annotation.protocols.protocol import Protocol
@@ -90,5 +90,4 @@ def preview_screen(campaign: Campaign, protocol: Protocol) -> Screen:
     grid = [[[output.pk] for output in row] for _, row in by_segment]
     slots = [slot for row in grid if len(row) == len(systems) for slot in row]
     task = Task(pk=0, slots=slots, columns=len(systems))
-    assignment = Assignment(task=task, screen_order=list(range(len(slots))))
-    return screens(campaign, [assignment], protocol)[0]
+    return screens(campaign, [task.unshuffled()], protocol)[0]

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation.actions.work import checking, places, training
+from annotation.actions.work import hidden_checks, places, training
 from annotation.models import (
     Assignment,
     Campaign,
@@ -105,7 +105,7 @@ def _from_pool(annotator: Member, in_hand: int) -> list[Task]:
         return []
     places.end_expired_leases(campaign)
     found = _next_blocks(campaign, annotator, FULL_HAND - in_hand)
-    tasks = checking.mixed_in(annotator, found, in_hand, room)
+    tasks = hidden_checks.mixed_in(annotator, found, in_hand, room)
     given = {task.pk for task in tasks}
     cut_off = [task.block for task in found if task.pk not in given]
     next_block = min(cut_off, default=found[-1].block + 1 if found else PAST_LAST_BLOCK)

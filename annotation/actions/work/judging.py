@@ -99,9 +99,9 @@ def _store(annotator: Member, assignment: Any, submission: Submission) -> Judgem
     if resent := next((one for one in earlier if one.key == submission.key), None):
         if (resent.answers, resent.flag) != (answers, submission.flag):
             raise ConflictError(KEY_REUSED)
-        transaction.set_rollback(True)
+        transaction.set_rollback(True)  # so that its time and its count are not added twice
         return resent
-    if earlier or assignment.task.purpose in TRAINING:  # neither is one more item
+    if earlier or assignment.task.purpose in TRAINING:  # undo the count: neither is one more item
         Member.objects.filter(pk=annotator.pk).update(answered=F("answered") - 1)
 
     closed = annotator.campaign.state == State.CLOSED
@@ -168,9 +168,10 @@ def _mark_answered(assignment: int, holds_place: bool) -> compiled.Change:
 
 
 def _settle_place(assignment: Assignment, flagged: bool, closed: bool) -> bool:
+    """Take, keep or give back its place, and return whether it now holds one."""
     held = assignment.holds_place
     if closed:
-        holds = held and assignment.answered
+        holds = held and assignment.answered  # only by the answer from before
     elif flagged:
         # The first flag sends the task to someone else. A second shows that the task is at
         # fault, so it uses the place up rather than going round every annotator.

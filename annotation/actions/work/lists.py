@@ -14,6 +14,8 @@ from annotation.reports.shortfall import Eligibility, room
 
 @dataclass(order=True)
 class Share:
+    """One annotator's part of a deal. The least loaded sorts first."""
+
     load: int  # screens done, in hand and listed
     order: int
     annotator: Member = field(compare=False)
@@ -44,6 +46,7 @@ def _deal(campaign: Campaign, tasks: QuerySet[Task], afresh: bool) -> None:
     listed: dict[int, set[int]] = defaultdict(set)
 
     def put(task: int, share: Share) -> bool:
+        """List one of the task's places for this annotator, if they may have it."""
         annotator = share.annotator
         fits = unlisted.get(task) and share.room > 0 and annotator.pk not in listed[task]
         if not (fits and eligibility.allows(annotator, task)):
@@ -59,6 +62,8 @@ def _deal(campaign: Campaign, tasks: QuerySet[Task], afresh: bool) -> None:
     for annotator, _, _ in entries:
         if annotator in shares:
             shares[annotator].add()
+
+    # Unless the deal is afresh, people keep what they were dealt before.
     stored = ListEntry.objects.filter(task__in=tasks).order_by("block", "pk")
     before = {row[1:]: row[0] for row in stored.values_list("pk", "annotator", "task", "block")}
     for annotator, task, block in () if afresh else before:

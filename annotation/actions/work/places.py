@@ -1,7 +1,8 @@
 """Keeps each task's count of vacancies true.
 
 Two locks make this safe. An annotator's row guards their assignments, and the campaign's row
-guards every task's vacancies. They are always taken in that order.
+guards every task's vacancies. They are always taken in that order, so whatever writes to the row
+of an annotator who is not new must begin with `lock_annotator` or `lock_everyone`.
 """
 
 from collections import Counter, defaultdict
@@ -16,6 +17,7 @@ from annotation.models import Assignment, Campaign, Member, Role, Task, compiled
 
 
 def lock_annotator(annotator: Member) -> Member:
+    """Return their row as it is now, for it may have changed while this waited."""
     locked = _lock(Member, annotator.pk)
     locked.campaign = annotator.campaign
     return locked
@@ -51,6 +53,7 @@ def lock_everyone(campaign_id: int) -> Campaign:
 
 
 def take_place(task: Task) -> bool:
+    """For an answer that comes without a lease. False if no place is free."""
     lock_campaign(task.campaign_id)
     vacant = Task.objects.filter(pk=task.pk, vacancies__gt=0)
     return bool(vacant.update(vacancies=F("vacancies") - 1))
@@ -82,6 +85,7 @@ def _lock_absent(campaign: int, now: datetime) -> QuerySet[Member, int]:
 
 
 def end_leases(campaign: Campaign, annotator_ids: list[int]) -> None:
+    """Take back all that they have in hand. They and the campaign must be locked."""
     leases = Assignment.objects.leased().filter(annotator__in=annotator_ids)
     return_places(campaign, list(leases.pooled().values_list("task_id", flat=True)))
     leases.update(holds_place=False)

@@ -22,13 +22,14 @@ class Claimant:
 
     assignment: int
     holds_place: bool
-    ruled_out: bool
+    ruled_out: bool  # the annotator is excluded, or the task shows their own system
     first_answer: int = 0  # its first revision's id, which orders answers in time
     judgement: int | None = None
     status: str | None = None
 
 
 def recount(campaign: Campaign, task_ids: Collection[int]) -> None:
+    """Even with no tasks, it outdates kept reports and deals the fixed lists."""
     tasks = campaign.tasks.pooled().filter(pk__among=task_ids)
     claimants = _claimants(task_ids)
     vacancies, holding, statuses = {}, {}, {}

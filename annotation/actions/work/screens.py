@@ -56,7 +56,7 @@ def answered_screens(annotator: Member, before: int | None, limit: int) -> list[
     found = screens(annotator.campaign, assignments)
     for screen, assignment in zip(found, assignments, strict=True):
         latest = assignment.judgements.all()[0]
-        answers = {name: assignment.in_screen_order(one) for name, one in latest.answers.items()}
+        answers = assignment.answers_on_screen(latest.answers)
         screen.update(answers=answers, flag=latest.flag, comment=latest.comment)
     return found
 

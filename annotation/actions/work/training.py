@@ -1,14 +1,13 @@
 """Takes an annotator through the tutorial and the qualification round."""
 
 import random
-from typing import Any, cast
+from typing import Any
 
 from annotation.actions.work import admission, places
 from annotation.actions.work.screens import Screen, screens
 from annotation.models import Judgement, Mark, Member, Step, Stop, Task
 from annotation.models.work import TRAINING
 from annotation.protocols.expected import Expected
-from annotation.protocols.protocol import Protocol
 from annotation.protocols.question import Miss
 
 TRIES = 3  # at a tutorial screen, before its answer is shown
@@ -35,11 +34,8 @@ def note_answer(annotator: Member) -> None:
 def feedback(annotator: Member, judgement: Judgement) -> dict[str, Any]:
     """What to say to an attempt at a tutorial screen, in the order of that screen."""
     assignment = judgement.assignment
-    expected, misses = (
-        Expected.model_validate(assignment.task.expected),
-        _misses(annotator, judgement),
-    )
-    settled = _settles(annotator, judgement)
+    expected = Expected.model_validate(assignment.task.expected)
+    misses, settled = _misses(annotator, judgement), _settles(annotator, judgement)
     said: dict[str, Any] = {
         "right": not misses,
         "tries_left": 0 if settled else TRIES - judgement.revision,
@@ -55,8 +51,8 @@ def feedback(annotator: Member, judgement: Judgement) -> dict[str, Any]:
         "explanation": expected.explanation,
     }
     if misses and settled and not judgement.flag:
-        solution = expected.solution(_protocol(annotator), judgement.answers)
-        said["solution"] = {name: assignment.in_screen_order(one) for name, one in solution.items()}
+        solution = expected.solution(annotator.campaign.started_protocol, judgement.answers)
+        said["solution"] = assignment.answers_on_screen(solution)
     return said
 
 
@@ -66,8 +62,7 @@ def screens_to_retry(annotator: Member) -> list[Screen]:
     latest = [tries[-1] for tries in attempts if not any(_settles(annotator, one) for one in tries)]
     found = screens(annotator.campaign, [one.assignment for one in latest])
     for screen, attempt in zip(found, latest, strict=True):
-        in_order = attempt.assignment.in_screen_order
-        screen["answers"] = {name: in_order(values) for name, values in attempt.answers.items()}
+        screen["answers"] = attempt.assignment.answers_on_screen(attempt.answers)
         screen["feedback"] = feedback(annotator, attempt)
     return found
 
@@ -106,13 +101,10 @@ def _attempts(annotator: Member, tasks: list[Task]) -> dict[int, list[Judgement]
 
 
 def _settles(annotator: Member, attempt: Judgement) -> bool:
+    """Whether this attempt ends a tutorial screen: it is a skip, the last try, or right."""
     return bool(attempt.flag) or attempt.revision >= TRIES or not _misses(annotator, attempt)
 
 
 def _misses(annotator: Member, attempt: Judgement) -> list[Miss]:
     expected = Expected.model_validate(attempt.assignment.task.expected)
-    return expected.misses(_protocol(annotator), attempt.answers)
-
-
-def _protocol(annotator: Member) -> Protocol:
-    return cast(Protocol, annotator.campaign.protocol)
+    return expected.misses(annotator.campaign.started_protocol, attempt.answers)

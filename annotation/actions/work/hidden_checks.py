@@ -1,4 +1,8 @@
-"""Mixes hidden checks into an annotator's work."""
+"""Mixes hidden checks into an annotator's work.
+
+But for a gold item, a check is a new task, copied from one of the pool that they also judge.
+`protocols/checks.py` says which kinds are due.
+"""
 
 import random
 from collections.abc import Iterator
@@ -8,10 +12,9 @@ from typing import cast
 
 from django.db.models import Exists, OuterRef
 
-from annotation.actions.work import copies
+from annotation.actions.work import damaged_outputs
 from annotation.models import Member, Output, Task
 from annotation.protocols.checks import Kind, next_screens
-from annotation.protocols.protocol import Protocol
 
 REPEAT_DISTANCE = 10  # screens back, so that the answer is not simply remembered
 ATTEMPTS = 5  # to find an output that suits a check
@@ -46,7 +49,7 @@ class _Maker:
 
     def __init__(self, annotator: Member, tasks: list[Task]) -> None:
         self.annotator, self.campaign = annotator, annotator.campaign
-        self.protocol = cast(Protocol, self.campaign.protocol)
+        self.protocol = self.campaign.started_protocol
         self.unused = [
             (task, column) for task in tasks if not task.expected for column in range(task.columns)
         ]
@@ -78,11 +81,13 @@ class _Maker:
         places = range(column, len(task.slots), task.columns)
         done = False
         for at in random.sample(places, (len(places) + 2) // 3):  # a third of a document
-            if found := copies.damaged_copy(self.campaign, task.slots[at][0]):
+            if found := damaged_outputs.damaged_copy(self.campaign, task.slots[at][0]):
                 original, copy = found
                 check.slots[at], done = [copy.pk], True
                 if check.suggestions:
-                    check.suggestions[at] = copies.moved(check.suggestions[at], original, copy)
+                    check.suggestions[at] = damaged_outputs.moved(
+                        check.suggestions[at], original, copy
+                    )
         return check if done else None
 
     def _reference(self) -> Task | None:
