@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
+from scipy.stats import binom
 
 from metrics.ranking import (
     Cells,
@@ -21,10 +22,12 @@ from metrics.ranking import (
     position_bias,
     rank_comparisons,
     rank_ratings,
+    trueskill,
 )
+from metrics.ranking.contests import Contests
 
 # TrueSkill is slow, so it is played in one campaign out of this many.
-TRUESKILL_EVERY = 10
+TRUESKILL_EVERY = 2
 
 
 class Case(NamedTuple):
@@ -149,8 +152,12 @@ def preferences(rng, case: Case, strength, segments: int) -> tuple[tuple, dict, 
     return (first, second, outcome, segment), documents, votes
 
 
+def strengths(case: Case) -> np.ndarray:
+    return np.linspace(-0.4, 0.4, case.systems)
+
+
 def preference_figures(rng, case: Case, segments: int, with_trueskill: bool) -> dict:
-    rows, documents, votes = preferences(rng, case, np.linspace(-0.4, 0.4, case.systems), segments)
+    rows, documents, votes = preferences(rng, case, strengths(case), segments)
     document, voted = (None if documents is None else documents[at] for at in (rows[3], votes[2]))
     table = rank_comparisons(*rows, document=document, with_trueskill=with_trueskill)
     found = defaultdict(dict)
@@ -172,18 +179,40 @@ def preference_truths(case: Case) -> dict:
     return {key: {name: one.value for name, one in found.items()} for key, found in large.items()}
 
 
+@cache
+def trueskill_truths(case: Case) -> dict:
+    """Its scale moves with the campaign's size, so the large one's results are scaled down."""
+    rng, segments = np.random.default_rng(0), 800_000 // case.systems**2
+    large = Contests(*preferences(rng, case, strengths(case), segments)[0], None)
+    large.results = large.results * case.segments / segments
+    runs = trueskill.play(large, np.ones(case.systems, bool), 5000, rng)
+    return dict(enumerate(runs.mu.mean(axis=0)))
+
+
 def compared(rng, case: Case, with_trueskill: bool) -> tuple[bool, dict]:
     truths = preference_truths(case)
+    if with_trueskill:
+        truths = truths | {"trueskill": trueskill_truths(case)}
     found = {
         key: [(one.interval, truths[key][name]) for name, one in estimates.items()]
-        for key, estimates in preference_figures(rng, case, case.segments, False).items()
+        for key, estimates in preference_figures(rng, case, case.segments, with_trueskill).items()
     }
     rows, documents, _ = preferences(rng, case, np.zeros(case.systems), case.segments)
     document = None if documents is None else documents[rows[3]]
-    equal = rank_comparisons(*rows, document=document, with_trueskill=with_trueskill)
-    if with_trueskill:  # its scale moves with the campaign's size, but equal systems have 0
-        found["trueskill"] = [(one.measures["trueskill"].interval, 0) for one in equal.systems]
+    equal = rank_comparisons(*rows, document=document, with_trueskill=False)
     return any(one.significant for one in equal.differences), found
+
+
+def exact_coverage(comparisons: int) -> np.ndarray:
+    """Of two systems' scores, over every possible count of wins, for gaps from 0 to 1.6."""
+    strength, wins = np.linspace(0, 0.8, 81)[:, None], np.arange(1, comparisons)
+    pair, ends = np.indices((2, comparisons))[0], []
+    for won in wins:
+        outcome = np.where(np.arange(comparisons) < won, 1, -1)
+        table = rank_comparisons(*pair, outcome, range(comparisons), with_trueskill=False)
+        ends += [one.interval for one in table.systems if one.name == 0]
+    chance, (low, high) = binom.pmf(wins, comparisons, expit(2 * strength)), np.transpose(ends)
+    return np.average((low <= strength) & (strength <= high), axis=1, weights=chance)
 
 
 def simulate(case: Case, runs: int, with_trueskill: bool = False) -> tuple[float, dict]:
@@ -260,6 +289,10 @@ def tables(runs: int) -> Iterator[str]:
             sums = (counts[key].sum(axis=0) if key in counts else [0] for key in keys)
             shares = (f"{100 * one[0] / sum(one):.1f}" if sum(one) else "" for one in sums)
             yield f"| {case} | {100 * split:.1f} | {' | '.join(shares)} |"
+    yield "\n| Comparisons of two systems | lowest | mean | highest |\n|---|---|---|---|"
+    for size in (15, 30, 60):
+        covered = 100 * exact_coverage(size)
+        yield f"| {size} | {covered.min():.1f} | {covered.mean():.1f} | {covered.max():.1f} |"
     yield "\n| The better system has | 60 segments | 600 segments |\n|---|---|---|"
     for answers, cause in UNFAIR:
         found = (100 * reversals(answers, cause, size, runs // 4) for size in (60, 600))

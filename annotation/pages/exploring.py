@@ -21,7 +21,7 @@ from annotation.reports.explorer.marking import pieces
 from annotation.reports.explorer.query import Exploration
 from annotation.reports.explorer.selecting import Selection
 from annotation.reports.record import selection as selection_sentence
-from metrics.scores import METRICS
+from annotation.reports.tables.labels import metric_label
 
 SEGMENTS_PER_PAGE = 10
 ALWAYS_SHOWN = {"search", "sort", "criterion", "metric", "page", "weights"}
@@ -31,6 +31,7 @@ SORTS = {
     "best": "Best output first",
     "annotators": "Annotators differ most",
     "metric": "Metric against people",
+    "ties": "Most ties first",
 }
 
 
@@ -56,7 +57,7 @@ def explore(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "outdated": ready.outdated,
         "filtered": selection_sentence(query),
         "sorts": {key: text for key, text in SORTS.items() if _can_sort(index, key)},
-        "metrics": [(name, _label(name)) for name in index.metrics],
+        "metrics": [(name, metric_label(name)) for name in index.metrics],
         "criteria": list(index.criteria.items()),
         "error_filters": [
             ("category", "Error category", index.categories, query.category),
@@ -87,7 +88,7 @@ def _grave_severities(campaign: Campaign) -> set[str]:
 
 def _can_sort(index: Index, sort: str) -> bool:
     people, metrics = bool(index.criteria), bool(index.metrics)
-    needs = {"order": True, "annotators": people, "metric": people and metrics}
+    needs = {"order": True, "annotators": people, "ties": people, "metric": people and metrics}
     return needs.get(sort, people or metrics)
 
 
@@ -145,10 +146,6 @@ def _verdicts(judgements: list[dict[str, Any]], criterion: str) -> dict[str, Any
 
 def _shown(score: float | None) -> str:
     return "" if score is None else f"{score:.3f}" if 0 < abs(score) < 1 else f"{score:.1f}"
-
-
-def _label(metric: str) -> str:
-    return METRICS[metric].label if metric in METRICS else metric
 
 
 urlpatterns = [path("explore/", explore, name="explore")]

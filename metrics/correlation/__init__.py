@@ -1,6 +1,6 @@
 """How well an automatic metric follows people. Higher must mean better on both sides."""
 
-from metrics.correlation.ceiling import accuracy_ceiling, pearson_ceiling, system_ceiling
+from metrics.correlation.ceiling import segment_ceilings, system_ceilings
 from metrics.correlation.ranking import MetricRanking, SegmentContest, rank_by_systems
 from metrics.correlation.segments import (
     JudgedPairs,
@@ -16,14 +16,13 @@ __all__ = [
     "MetricRanking",
     "RatedOutputs",
     "SegmentContest",
-    "accuracy_ceiling",
     "family_bias",
-    "pearson_ceiling",
     "preference_correlations",
     "preference_soft_accuracy",
     "rank_by_systems",
+    "segment_ceilings",
     "segment_correlations",
-    "system_ceiling",
+    "system_ceilings",
     "system_correlations",
     "williams",
 ]

@@ -35,10 +35,10 @@ def cosine(sums: Floats) -> Floats:
     return np.clip(xy / np.sqrt(xx * yy), -1, 1)
 
 
-def pearson(sums: Floats, n: int) -> Estimate:
-    """From the `moments` of each group."""
+def pearson(sums: Floats, n: int, headroom: float = 0) -> Estimate:
+    """From the `moments` of each group. For `headroom`, see `bounded`."""
     whole = sums.sum(axis=0)
-    return _over_groups(centred(whole), centred(whole - sums), n)
+    return _over_groups(centred(whole), centred(whole - sums), n, headroom)
 
 
 def spearman(group: Codes, x: Floats, y: Floats) -> Estimate:
@@ -83,7 +83,7 @@ def _above_less_below(rank: Floats, values: Floats) -> Floats:
     return (values.sum() - 2 * np.cumsum(at) + at)[place]
 
 
-def _over_groups(whole: Floats, left_out: Floats, n: int) -> Estimate:
+def _over_groups(whole: Floats, left_out: Floats, n: int, headroom: float = 0) -> Estimate:
     varies = (left_out[:, 1:] > ROUNDING * whole[1:]).all(axis=1, keepdims=True)
     values = cosine(np.where(varies, left_out, np.nan))
-    return jackknife(float(cosine(whole)), values, n, "segments")
+    return jackknife(float(cosine(whole)), values, n, "segments", headroom=headroom)

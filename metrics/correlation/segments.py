@@ -6,6 +6,7 @@ Intervals resample segments, or documents if `document` is given.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,20 @@ from metrics.correlation.coefficients import (
     spearman,
     why_undefined,
 )
-from metrics.correlation.systems import soft_accuracy
+from metrics.correlation.systems import NO_PAIRS, soft_accuracy
 from metrics.estimate import Estimate
 from metrics.resampling import Codes, Column, Floats, numbers, totals
+
+
+class PairCounts(NamedTuple):
+    """By segment."""
+
+    pairs: Floats
+    human_untied: Floats
+    metric_untied: Floats
+    concordant: Floats
+    discordant: Floats
+    both_tied: Floats
 
 
 class Scored(ABC):
@@ -59,58 +71,67 @@ class Scored(ABC):
         """Why there is no correlation."""
 
     def estimates(self) -> dict[str, Estimate]:
-        n, (_, untied, _, right, _) = len(self.human), self._signs
         accuracy = self.calibrated.estimate
         if accuracy.value is not None:
-            by_group = (totals(self.group_of_segment, term) for term in (right, untied))
-            accuracy = ratio(next(by_group), next(by_group), int(untied.sum()), lowest=0)
-        return {
-            "segment_pearson": Estimate.undefined(n, self.undefined)
-            if self.undefined
-            else pearson(self.moments, n),
+            accuracy = self._share_concordant(self._counts.human_untied)
+        return self.correlations() | {
             "segment_accuracy": accuracy,
             "segment_acc_eq": self.calibrated.estimate,
         }
 
+    def correlations(self) -> dict[str, Estimate]:
+        n = len(self.human)
+        if self.undefined:
+            return {"segment_pearson": Estimate.undefined(n, self.undefined)}
+        return {"segment_pearson": pearson(self.moments, n)}
+
     @cached_property
     def calibrated(self) -> Calibrated:
-        _, human_untied, metric_untied, _, pairs = self._signs
-        if not (n := int(np.count_nonzero(pairs))):
-            return Calibrated(
-                Estimate.undefined(0, "No segment has two judged outputs to compare.")
-            )
-        if not human_untied.any():
+        counts = self._counts
+        if not (n := int(np.count_nonzero(counts.pairs))):
+            return Calibrated(Estimate.undefined(0, NO_PAIRS))
+        if not counts.human_untied.any():
             return Calibrated(Estimate.undefined(n, "The human judgements tie on every pair."))
-        if not metric_untied.any():
+        if not counts.metric_untied.any():
             return Calibrated(Estimate.undefined(n, "The metric's scores tie on every pair."))
-        return calibrated(self.pairs, pairs, self.group_of_segment)
+        return calibrated(self.pairs, counts.pairs, self.group_of_segment)
 
     @property
     def all_ties(self) -> Estimate:
         """The `segment_acc_eq` of a metric that calls every pair a tie."""
-        _, untied, _, _, pairs = self._signs
-        if not pairs.any():
-            return self.calibrated.estimate
-        shares = 1 - untied / np.where(pairs, pairs, np.nan)
-        return mean_over_segments(shares, self.group_of_segment, lowest=0)
+        return self._mean_share(self._counts.pairs - self._counts.human_untied)
 
     @property
     def same_outcome(self) -> Estimate:
         """The `segment_acc_eq` when only equal scores tie."""
-        balance, human_untied, metric_untied, concordant, pairs = self._signs
-        both_tied = pairs - human_untied - metric_untied + 2 * concordant - balance
-        shares = (concordant + both_tied) / np.where(pairs, pairs, np.nan)
+        return self._mean_share(self._counts.concordant + self._counts.both_tied)
+
+    @property
+    def same_order(self) -> Estimate:
+        """The `segment_accuracy` on the pairs that neither side ties."""
+        return self._share_concordant(self._counts.concordant + self._counts.discordant)
+
+    def _mean_share(self, some: Floats) -> Estimate:
+        if not (pairs := self._counts.pairs).any():
+            return Estimate.undefined(0, NO_PAIRS)
+        shares = some / np.where(pairs, pairs, np.nan)
         return mean_over_segments(shares, self.group_of_segment, lowest=0)
 
+    def _share_concordant(self, among: Floats) -> Estimate:
+        if not among.any():
+            return Estimate.undefined(0, NO_PAIRS)
+        above, below = (totals(self.group_of_segment, n) for n in (self._counts.concordant, among))
+        return ratio(above, below, int(among.sum()), lowest=0)
+
     @cached_property
-    def _signs(self) -> Floats:
-        """Pairs by segment: concordant less discordant, untied on each side, concordant, all."""
+    def _counts(self) -> PairCounts:
         counts = np.zeros((len(self.group_of_segment), 9))
         for segment, human, gap in self.pairs():
             cell = 9 * segment + (3 * np.sign(human) + np.sign(gap) + 4).astype(np.intp)
             counts += np.bincount(cell, minlength=counts.size).reshape(-1, 9)
         x, y = np.indices((3, 3)).reshape(2, 9) - 1
-        return np.array([x * y, x * x, y * y, x * y > 0, x**0], dtype=float) @ counts.T
+        kinds = [x**0, x != 0, y != 0, x * y > 0, x * y < 0, (x == 0) & (y == 0)]
+        return PairCounts(*np.array(kinds, float) @ counts.T)
 
 
 class RatedOutputs(Scored):
@@ -141,7 +162,11 @@ class RatedOutputs(Scored):
         return moments(self.group, x, y)
 
     def estimates(self) -> dict[str, Estimate]:
-        found = super().estimates()
+        soft = {} if self.system is None else {"system_soft_accuracy": self.soft_accuracy()}
+        return super().estimates() | soft
+
+    def correlations(self) -> dict[str, Estimate]:
+        found = super().correlations()
         if self.undefined:
             pooled = by_item = [found["segment_pearson"]] * 3
         else:
@@ -153,8 +178,6 @@ class RatedOutputs(Scored):
         for level, estimates in (("segment", pooled), ("item", by_item)):
             names = (f"{level}_{name}" for name in ("pearson", "spearman", "kendall"))
             found |= dict(zip(names, estimates, strict=True))
-        if self.system is not None:
-            found["system_soft_accuracy"] = self.soft_accuracy()
         return found
 
     def soft_accuracy(self) -> Estimate:
@@ -175,10 +198,14 @@ class RatedOutputs(Scored):
             centred(moments(segment, a - a[first], b - b[first]))
             for a, b in ((self.human, self.metric), ranks)
         ]
-        varies = self._signs[1:3].T.all(axis=1, keepdims=True)
+        counts = self._counts
+        signs = np.c_[
+            counts.concordant - counts.discordant, counts.human_untied, counts.metric_untied
+        ]
+        varies = signs[:, 1:].all(axis=1, keepdims=True)
         return [
             mean_over_segments(cosine(np.where(varies, one, np.nan)), self.group_of_segment)
-            for one in (*sums, self._signs[:3].T)
+            for one in (*sums, signs)
         ]
 
     def _pair_rows(self) -> Iterator[tuple[int, Codes]]:

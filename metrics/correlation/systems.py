@@ -12,8 +12,8 @@ from metrics.estimate import Estimate
 from metrics.jackknife import bounded, jackknife
 from metrics.resampling import ROUNDING, Codes, Column, Floats, in_order, numbers
 
+NO_PAIRS = "No segment has two judged outputs to compare."
 FEWEST_SYSTEMS = 5  # for an interval
-KENDALL_VARIANCE = 0.437  # of Fisher's z, times n - 4 (Fieller, Hartley and Pearson 1957)
 
 
 def system_correlations(human: Column, metric: Column) -> dict[str, Estimate]:
@@ -28,14 +28,19 @@ def system_correlations(human: Column, metric: Column) -> dict[str, Estimate]:
     rho = float(np.corrcoef(mid_ranks(ranks[0]), mid_ranks(ranks[1]))[0, 1])
     tau = float(cosine(pair_counts(*ranks).sum(axis=0)))
     right = float(np.equal(*(np.sign(one[first] - one[second]) for one in ranks)).mean())
-    kendall = _estimate(tau, n, KENDALL_VARIANCE, 4, step=2 / len(first))
-    estimates = [
-        _estimate(float(np.corrcoef(x, y)[0, 1]), n, 1, 3),
-        _spearman(rho, kendall),
-        kendall,
-        _estimate(right, n, KENDALL_VARIANCE, 4, step=1 / len(first), lowest=0),
-    ]
-    return dict(zip(names, estimates, strict=True))
+    pearson = _pearson(float(np.corrcoef(x, y)[0, 1]), n)
+    if n < FEWEST_SYSTEMS:
+        estimates = [replace(pearson, value=one) for one in (rho, tau, right)]
+    else:
+        # Near 1, rho over a few systems is biased low and tau is not. So rho takes tau's interval,
+        # through the relation that the two have on any scores that can be made jointly normal.
+        ends = _kendall_interval(tau, n)
+        estimates = [
+            _holding(rho, 6 / np.pi * np.arcsin(np.sin(np.pi / 2 * ends) / 2), n),
+            _holding(tau, ends, n),
+            _holding(right, (1 + _kendall_interval(2 * right - 1, n)) / 2, n),
+        ]
+    return dict(zip(names, [pearson, *estimates], strict=True))
 
 
 def soft_accuracy(gaps: Iterable[tuple[Codes, Codes, Floats, Floats]], systems: int) -> Estimate:
@@ -55,7 +60,7 @@ def soft_accuracy(gaps: Iterable[tuple[Codes, Codes, Floats, Floats]], systems: 
     ends = combined(np.concatenate(np.divmod(met, systems)))
     n = int(ends.max(initial=-1)) + 1
     if not n:
-        return Estimate.undefined(0, "No segment has two judged outputs to compare.")
+        return Estimate.undefined(0, NO_PAIRS)
     for spread, source in zip(squares, ("human judgements", "metric's scores"), strict=True):
         if not spread.any():
             return Estimate.undefined(n, f"The {source} tie on every pair.")
@@ -83,7 +88,7 @@ def williams(human: Column, first: Column, second: Column) -> float | None:
 def correlation_gap(human: Floats, first: Floats, second: Floats) -> tuple[float, float] | None:
     """An interval for one metric's Pearson r with people less another's (Zou 2007)."""
     a, b, c = np.asarray(np.corrcoef([human, first, second]))[[0, 0, 1], [1, 2, 2]]
-    ends = [_estimate(float(r), len(human), 1, 3).interval for r in (a, b)]
+    ends = [_pearson(float(r), len(human)).interval for r in (a, b)]
     if ends[0] is None or ends[1] is None or c > 1 - ROUNDING:
         return None
     together = ((c - a * b / 2) * (1 - a * a - b * b - c * c) + c**3) / (1 - a * a) / (1 - b * b)
@@ -112,27 +117,22 @@ def family_bias(human: Column, metric: Column, member: Column) -> Estimate:
     return Estimate(value, (value - margin, value + margin), n)
 
 
-def _spearman(rho: float, kendall: Estimate) -> Estimate:
-    """Near 1, rho over a few systems is biased low and tau is not. So rho takes tau's interval,
-    through the relation that the two have on any scores that can be made jointly normal."""
-    if kendall.interval is None:
-        return replace(kendall, value=rho)
-    low, high = 6 / np.pi * np.arcsin(np.sin(np.pi / 2 * np.array(kendall.interval)) / 2)
-    ends = min(max(float(low), -1), rho), max(min(float(high), 1), rho)
-    return Estimate(rho, ends, kendall.n)
-
-
-def _estimate(
-    value: float, n: int, variance: float, lost: int, step: float = 0, lowest: float = -1
-) -> Estimate:
-    """Fisher's z has a variance of `variance / (n - lost)`. Ranks move a value by `step`."""
+def _pearson(r: float, n: int) -> Estimate:
     if n < FEWEST_SYSTEMS:
-        return Estimate(value, None, n, f"An interval needs at least {FEWEST_SYSTEMS} systems.")
-    # A perfect order of a few systems is no proof of perfection, so it counts as half a step less.
-    inside, radius = min(max(value, lowest + step / 2), 1 - step / 2), (1 - lowest) / 2
-    slope = radius * (1 - ((inside - 1) / radius + 1) ** 2)
-    # Near its top, a value rests on a few swapped pairs, whose count varies as Poisson's does.
-    spread = max(variance / (n - lost), step / max(1 - inside, ROUNDING) / 4)
-    found = bounded(inside, ndtri(0.975) * np.sqrt(spread) * slope, n, lowest)
-    ends = found.interval and (min(found.interval[0], value), max(found.interval[1], value))
-    return replace(found, value=value, interval=ends)
+        return Estimate(r, None, n, f"An interval needs at least {FEWEST_SYSTEMS} systems.")
+    return bounded(r, ndtri(0.975) * (1 - r**2) / np.sqrt(n - 3), n)
+
+
+def _kendall_interval(observed: float, n: int) -> Floats:
+    """As in Wilson's interval for a share: every true tau that is within 1.96 of its own standard
+    errors. Those are exact for scores that can be made jointly normal (Esscher 1924)."""
+    tau = np.linspace(-1, 1, 2001)
+    shared = 1 / 9 - (2 / np.pi * np.arcsin(np.sin(np.pi / 2 * tau) / 2)) ** 2
+    variance = np.maximum(1 - tau**2 + 2 * (n - 2) * shared, 0) * 2 / (n * (n - 1))
+    highest = np.maximum.accumulate(tau + ndtri(0.975) * np.sqrt(variance))
+    return np.interp([observed, -observed], highest, tau) * [1, -1]
+
+
+def _holding(value: float, ends: Floats, n: int) -> Estimate:
+    low, high = ends.clip(-1, 1).tolist()
+    return Estimate(value, (min(low, value), max(high, value)), n)

@@ -48,7 +48,13 @@ def position_bias(
     documents = None if document is None else encode(document)[decisive]
     resampled, unit = choose_units(one_group, encode(segment)[decisive], documents)
     unit, first, second, won = in_order(unit, first, second, numbers(outcome)[decisive] > 0)
-    shown = totals(first * size + second, np.ones(len(won)), size**2).reshape(size, size)
-    weight = shown[second, first] / (shown + shown.T)[first, second]
-    n = np.array([np.count_nonzero(weight)])
-    return Shares(one_group, unit, won * 1.0, weight, 1).estimates(n, resampled, lacking)[0]
+    cell, opposite = first * size + second, second * size + first
+    shown = np.maximum(np.bincount(cell, minlength=size**2), 1)
+    weight = np.isin(opposite, cell) * shown[opposite] / (shown[cell] + shown[opposite])
+    shares = Shares(one_group, unit, won * 1.0, weight, 1)
+    # Which system is better cancels out of the value, so it must not add to the error either.
+    rate = totals(cell, won, size**2) / shown
+    surprise = won - (rate[cell] - rate[opposite]) / 2 - np.nan_to_num(shares.value)
+    left_by_fitting = 1 - 0.75 / shown[cell] + 0.25 / shown[opposite]
+    shares.variance = Shares(one_group, unit, surprise / left_by_fitting**0.5, weight, 1).variance
+    return shares.estimates(np.array([np.count_nonzero(weight)]), resampled, lacking)[0]

@@ -6,6 +6,8 @@ number of matches, so in a long run one match moves a system very little, and ma
 at once.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import ndtr, ndtri
 
@@ -13,7 +15,7 @@ from metrics.estimate import Estimate
 from metrics.ranking.contests import Contests
 from metrics.ranking.intervals import critical_value, estimates
 from metrics.ranking.significance import Mask
-from metrics.resampling import ROUNDING, Codes, Floats, totals
+from metrics.resampling import ROUNDING, Codes, Floats
 
 SIGMA = 0.5
 DRAW_PROBABILITY = 0.25
@@ -25,40 +27,49 @@ def affordable_runs(systems: int) -> int:
     return int(np.clip(50_000 // systems**2, 20, 500))
 
 
-def play(contests: Contests, linked: Mask, runs: int, rng: np.random.Generator) -> Floats:
-    """Each run's final mu, runs x systems; NaN for the systems that are not linked."""
-    final = np.full((runs, contests.size), np.nan)
+class Runs(NamedTuple):
+    """Each is runs x systems, with NaN for the systems that are not linked."""
+
+    mu: Floats
+    luck: Floats  # the points drawn, less those to be expected against the same rivals
+
+
+def play(contests: Contests, linked: Mask, runs: int, rng: np.random.Generator) -> Runs:
+    final = np.full((2, runs, contests.size), np.nan)
     if 2 <= linked.sum() <= MOST_SYSTEMS:
-        final[:, linked] = _play(contests.results[np.ix_(linked, linked)], runs, rng)
-    return final
+        final[..., linked] = _play(contests.results[np.ix_(linked, linked)], runs, rng)
+    return Runs(*final)
 
 
-def summarise(contests: Contests, mu: Floats) -> list[Estimate]:
-    """The mean of the runs.
+def summarise(contests: Contests, runs: Runs) -> list[Estimate]:
+    """The mean of the runs, with the error of a system's share of points, put on their scale.
 
-    Runs vary as if comparisons were independent and evenly spread, so their spread is scaled to
-    the evidence that the real ones hold.
+    The runs show how far mu follows that share. The rest of their spread comes from the order of
+    the matches, and averages out.
     """
-    mean = mu.mean(axis=0)
+    mean = runs.mu.mean(axis=0)
     played = ~np.isnan(mean)
     matches = contests.n[played].mean() if played.any() else 0
+    luck = runs.luck - runs.luck.mean(axis=0)
+    squares = (luck**2).sum(axis=0)
+    per_point = (luck * runs.mu).sum(axis=0) / np.where(squares > ROUNDING, squares, np.nan)
     shares = contests.against_rivals_alike(ties=True)
-    squares = contests.count * (contests.points - shares.value[contests.system]) ** 2
-    one_match = totals(contests.system, squares) / contests.n
-    scale = matches * shares.variance / np.where(shares.variance > ROUNDING**2, one_match, np.nan)
-    margin = critical_value(shares.units) * np.sqrt(scale) * mu.std(axis=0)
+    error = np.sqrt(shares.variance * shares.units / np.maximum(shares.units - 1, 1))
+    left_by_runs = runs.mu.std(axis=0) / np.sqrt(len(runs.mu))
+    margin = critical_value(shares.units) * np.hypot(per_point * matches * error, left_by_runs)
     lacking = f"TrueSkill needs a linked group of 2 to {MOST_SYSTEMS} systems."
     limits = np.column_stack([mean - margin, mean + margin])
     return estimates(mean, limits, contests.n, shares.units, contests.resampled, lacking)
 
 
-def _play(results: Floats, runs: int, rng: np.random.Generator) -> Floats:
+def _play(results: Floats, runs: int, rng: np.random.Generator) -> Runs:
     matches = round(results.sum() / 2) + 1
     beta = SIGMA * matches / 40
     draw_margin = ndtri((DRAW_PROBABILITY + 1) / 2) * np.sqrt(2) * beta
     met = results.sum(axis=2)
     chances = results / np.maximum(met, 1)[..., None]
-    mu = np.zeros((runs, len(results)))
+    points = np.array([0, 0.5, 1])
+    mu, luck = np.zeros((2, runs, len(results)))
     variance = np.full_like(mu, SIGMA**2)
     run = np.arange(runs)
     for batch in _batches(matches, len(results)):
@@ -68,13 +79,16 @@ def _play(results: Floats, runs: int, rng: np.random.Generator) -> Floats:
         appeal = np.exp(-np.abs(gap)) * (met[chosen] > 0)
         odds = chances[chosen] * (appeal / appeal.sum(axis=1, keepdims=True))[..., None]
         drawn = rng.multinomial(batch, odds.reshape(runs, -1)).reshape(odds.shape)
+        surprise = drawn @ points - drawn.sum(axis=2) * (chances @ points)[chosen]
+        luck -= surprise
+        luck[run, chosen] += surprise.sum(axis=1)
         c = np.sqrt(2 * beta**2 + own + variance)
         v, w = _corrections(gap / c, draw_margin / c, drawn)
         mu -= variance * v / c
         mu[run, chosen] += (own * v / c).sum(axis=1)
         variance *= 1 - variance * w / c**2
         variance[run, chosen] *= (1 - own * w / c**2).prod(axis=1)
-    return mu
+    return Runs(mu, luck)
 
 
 def _batches(matches: int, systems: int) -> Codes:

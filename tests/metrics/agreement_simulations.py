@@ -10,16 +10,17 @@ from metrics.agreement import Marks, Panel, alpha, character_f1, wmt_kappa
 from metrics.correlation import (
     RatedOutputs,
     family_bias,
-    pearson_ceiling,
     preference_correlations,
     system_correlations,
 )
+
+POPULATION = 60_000
 
 
 def coverage(campaign, size, runs, seed=0):
     """By figure: the share of the intervals given that cover, and the share of runs with one."""
     rng = np.random.default_rng(seed)
-    large = getattr(campaign, "population", 60_000)
+    large = getattr(campaign, "population", POPULATION)
     truth = {key: one.value for key, one in campaign(rng, large).items()}
     hits = {key: [] for key in truth}
     for _ in range(runs):
@@ -94,12 +95,6 @@ def scored(rng, segments, draw=scale):
     return found | {f"preference {key}": one for key, one in pairs.items()}
 
 
-def ceiling(rng, units):
-    unit = np.arange(2 * units) // 2
-    value = scale(rng, rng.normal(size=units)[unit])
-    return {"ceiling": pearson_ceiling(alpha(unit, value, "interval"), [2])}
-
-
 def systems(rng, count, noise=0.7):
     human, member = rng.normal(size=count), np.arange(count) % 4 == 0
     metric = human + noise * rng.normal(size=count)
@@ -116,7 +111,7 @@ def soft(rng, count):
     return {"soft_accuracy": RatedOutputs(segment, human, metric, system=system).soft_accuracy()}
 
 
-def varied(campaign, population=60_000, **settings):
+def varied(campaign, population=POPULATION, **settings):
     changed = partial(campaign, **settings)
     changed.population = population
     return changed
@@ -125,13 +120,12 @@ def varied(campaign, population=60_000, **settings):
 # By name: the campaign, and its sizes.
 CAMPAIGNS = {
     "MQM, 3 annotators": (errors_found, [15, 30, 100, 300]),
-    "MQM, 2 annotators": (varied(errors_found, annotators=2), [30, 100]),
+    "MQM, 2 annotators": (varied(errors_found, 600_000, annotators=2), [30, 100, 300]),
     "1-5 scale": (panel, [30, 200]),
     "1-5 scale, 8 outputs a segment": (varied(panel, 20_000, outputs=8), [15, 50]),
     "Spans": (marked, [30, 200]),
     "Metric against a scale": (scored, [15, 30, 200]),
     "Metric against MQM": (varied(scored, draw=penalties), [30, 200]),
-    "Ceiling": (ceiling, [30, 200]),
     "Systems": (varied(systems, 4000), [6, 12, 25]),
     "Systems, with r = 0.98": (varied(systems, 4000, noise=0.2), [6, 12, 25]),
     "Soft accuracy": (varied(soft, 800), [6, 12, 25]),

@@ -7,8 +7,8 @@ import numpy as np
 
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
-from annotation.reports.criteria.agreement import DECIMALS, overall_alpha, plain
-from annotation.reports.criteria.ceiling import split_half_ceilings
+from annotation.reports.criteria.agreement import DECIMALS, plain
+from annotation.reports.criteria.ceiling import ceilings
 from annotation.reports.criteria.judged_references import judged_references
 from annotation.reports.criteria.resampled import enough_documents, groups
 from annotation.reports.observations import Observations
@@ -22,12 +22,10 @@ from metrics.correlation import (
     RatedOutputs,
     SegmentContest,
     family_bias,
-    pearson_ceiling,
     preference_soft_accuracy,
     rank_by_systems,
     system_correlations,
 )
-from metrics.estimate import Estimate
 
 
 class Cells(NamedTuple):
@@ -83,19 +81,19 @@ def correlation_section(
     section: dict[str, Any] = {"ceiling": {}, "tie_calibration": {}}
     rankings, by_document = {}, None
     if question.per == "segment" and corpus:
-        contest, ceiling, by_document = (
+        contest, by_document = (
             _on_preferences(question, observations, metrics, settings.seed)
             if isinstance(question, Preference)
             else _on_ratings(question, observations, metrics, settings.seed)
         )
         estimates = {name: one | contest.estimates[name] for name, one in estimates.items()}
         rankings = contest.rankings()
-        halves = split_half_ceilings(question, observations, references, by_document)
-        section["ceiling"] = plain({"segment_pearson": ceiling} | halves)
         section["tie_calibration"] = {
             name: {"threshold": one.calibrated.threshold} | plain({"all_ties": one.all_ties})
             for name, one in contest.metrics.items()
         }
+    if corpus:
+        section["ceiling"] = plain(ceilings(question, observations, references, bool(by_document)))
     rankings["system_pearson"] = rank_by_systems(human, corpus)
     return section | {
         "correlation": {name: plain(one) for name, one in estimates.items()},
@@ -118,7 +116,7 @@ def _without(references: list[str], metric: Metric, systems: list[str]) -> Metri
 
 def _on_ratings(
     question: RatingQuestion, observations: Observations, metrics: dict[str, Metric], seed: int
-) -> tuple[SegmentContest, Estimate, bool]:
+) -> tuple[SegmentContest, bool]:
     cells = rated_cells(question, observations)
     by_document = enough_documents(observations, cells.segment)
     group = groups(observations, cells.segment, by_document)
@@ -133,13 +131,12 @@ def _on_ratings(
         ),
         seed,
     )
-    ceiling = pearson_ceiling(overall_alpha(question, observations, "interval"), cells.annotators)
-    return contest, ceiling, by_document
+    return contest, by_document
 
 
 def _on_preferences(
     question: Preference, observations: Observations, metrics: dict[str, Metric], seed: int
-) -> tuple[SegmentContest, Estimate, bool]:
+) -> tuple[SegmentContest, bool]:
     judged = observations.final.comparisons(question)
     by_document = enough_documents(observations, judged.segment)
     group = groups(observations, judged.segment, by_document)
@@ -162,11 +159,7 @@ def _on_preferences(
         gap = metric.at(first, segment) - metric.at(second, segment)
         known = (column[~np.isnan(gap)] for column in (segment, first, second, outcome, gap))
         contest.estimates[name]["system_soft_accuracy"] = preference_soft_accuracy(*known)
-    return (
-        contest,
-        pearson_ceiling(overall_alpha(question, observations, "interval"), [1]),
-        by_document,
-    )
+    return contest, by_document
 
 
 def _by_family(human: Floats, scores: Floats, family: np.ndarray) -> dict[str, Any]:

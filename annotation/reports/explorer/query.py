@@ -4,7 +4,7 @@ from pydantic import Field
 
 from annotation.reports.settings import Filters, Settings
 
-Sort = Literal["order", "worst", "best", "annotators", "metric"]
+Sort = Literal["order", "worst", "best", "annotators", "metric", "ties"]
 
 
 class Exploration(Filters):
@@ -21,7 +21,8 @@ class Exploration(Filters):
     sort: Sort = Field(
         "order",
         description="`annotators` puts first where they differ most, and `metric` where it differs"
-        " most from them. `worst` and `best` follow people, or `metric` if no criterion is given.",
+        " most from them. `worst` and `best` follow people, or `metric` if no criterion is given."
+        " `ties` puts first where people tied most pairs of outputs.",
     )
     page: int = Field(1, ge=1, description="From 1.")
 

@@ -6,10 +6,13 @@ import numpy as np
 
 from annotation.errors import InputError
 from annotation.models import Dataset, Output
+from annotation.reports.criteria.agreement import DECIMALS
 from annotation.reports.explorer.index import Index, Opinions
 from annotation.reports.explorer.query import Exploration
 from annotation.reports.rows import NONE, Codes, Floats, Mask, codes
 from annotation.reports.segments import Segments, check_known, chosen_annotators
+from metrics.codes import combined, mid_ranks, sizes_of
+from metrics.resampling import totals
 
 
 class Selection:
@@ -59,11 +62,14 @@ class Selection:
         if query.sort == "annotators":
             return _spread_between_annotators(opinions[opinions.repeat == 0])
         about = self.index.criteria[self.criterion]
+        if query.sort == "ties" and about["kind"] == "preference":
+            return _means_by(opinions.segment, opinions.value == 0.5)
         width = len(self._kept)
-        cells, cell = np.unique(opinions.system * width + opinions.segment, return_inverse=True)
-        human = np.bincount(cell, opinions.value) / np.bincount(cell)
+        cells, human = _means_by(opinions.system * width + opinions.segment, opinions.value)
         human = human if about["higher_is_better"] else -human
         system, segment = np.divmod(cells, width)
+        if query.sort == "ties":
+            return _shares_tied(segment, human)
         if query.sort != "metric":
             return segment, sign * human
         if about["per"] == "document":
@@ -76,7 +82,9 @@ class Selection:
             scores = scores - np.nansum(scores, axis=0) / known
         score = scores[system, segment]
         both = ~np.isnan(score)
-        return segment[both], np.abs(_ranks(human[both]) - _ranks(score[both]))
+        return segment[both], np.abs(
+            mid_ranks(combined(human[both])) - mid_ranks(combined(score[both]))
+        )
 
     def _scores(self) -> Floats:
         if self.metric is None:
@@ -145,7 +153,12 @@ def _spread_between_annotators(opinions: Opinions) -> tuple[Codes, Floats]:
     return opinions.segment[first[several]], variance
 
 
-def _ranks(values: Floats) -> Floats:
-    """Equal values share the middle of their places."""
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - counts / 2)[inverse]
+def _means_by(label: Codes, values: Floats | Mask) -> tuple[Codes, Floats]:
+    labels, code = np.unique(label, return_inverse=True)
+    return labels, totals(code, values) / np.bincount(code)
+
+
+def _shares_tied(segment: Codes, human: Floats) -> tuple[Codes, Floats]:
+    """Of the pairs of each segment's rated outputs."""
+    others, equals = sizes_of(segment) - 1, sizes_of(combined(segment, human.round(DECIMALS))) - 1
+    return _means_by(segment[others > 0], equals[others > 0] / others[others > 0])

@@ -5,6 +5,7 @@ from typing import Any
 
 from annotation.models.texts import Family
 from annotation.reports.document import Report
+from annotation.reports.tables.agreement import DISPUTED
 from annotation.reports.tables.labels import metric_label
 from annotation.reports.tables.table import Cell, Column, Link, Row, Table
 
@@ -27,6 +28,11 @@ COLUMNS = {
     ]
 }
 MAIN = ["segment_acc_eq", "segment_pearson", "system_pearson", "system_soft_accuracy"]
+TIED = {"sort": "ties"}
+ABOUT_THE_CEILING = (
+    "The ceiling is about the most that a perfect metric would reach, given how far people agree."
+    " For all but Pearson’s r it is rough, and more often too high than too low."
+)
 TESTS = {"williams": "Williams’s test", "permutation": "a permutation test"}
 
 
@@ -41,6 +47,7 @@ def tables(criterion: dict[str, Any], report: Report) -> Iterator[Table]:
         "system_correlation",
         "All system-level figures",
         estimates,
+        criterion["ceiling"],
         [key for key in COLUMNS if key.startswith("system")],
         "n counts systems, and the intervals describe other systems like these. Soft accuracy also"
         " asks whether the metric is as sure of each pair as people are.",
@@ -49,12 +56,13 @@ def tables(criterion: dict[str, Any], report: Report) -> Iterator[Table]:
         "segment_correlation",
         "All segment-level correlations",
         estimates,
+        criterion["ceiling"],
         [key for key in COLUMNS if not key.startswith("system") and "acc" not in key],
         "Segment figures pool all that was judged, so they also reward telling hard segments from"
         " easy ones. By item, they compare one segment’s outputs, and are then averaged.",
     )
     if criterion["tie_calibration"]:
-        yield _accuracy(estimates, criterion["tie_calibration"])
+        yield _accuracy(estimates, criterion["tie_calibration"], criterion["ceiling"])
     yield from (_tests(statistic, ranking, estimates) for statistic, ranking in rankings.items())
     bias = {name: criterion["family_bias"][name] for name in estimates}
     yield _families(bias, criterion["families"], estimates)
@@ -64,6 +72,16 @@ def _link(metric: str, estimates: dict[str, Any]) -> Link:
     """To where the metric and people disagree most, if both scored segments."""
     sortable = estimates[metric].get("segment_pearson", {}).get("n")
     return {"metric": metric, "sort": "metric"} if sortable else {"metric": metric}
+
+
+def _ceiling(ceiling: dict[str, Any], keys: list[str | None]) -> Row:
+    """It leads to what people disagree on most, which is what holds it down."""
+    cells = [Cell.of(ceiling[key]) if key in ceiling else None for key in keys]
+    return Row("Human ceiling", cells, DISPUTED, "yardsticks")
+
+
+def _is_known(ceiling: dict[str, Any], keys: list[str]) -> bool:
+    return any(ceiling[key]["value"] is not None for key in keys)
 
 
 def _main(criterion: dict[str, Any], estimates: dict[str, Any]) -> Table:
@@ -95,64 +113,70 @@ def _main(criterion: dict[str, Any], estimates: dict[str, Any]) -> Table:
     if references := criterion["judged_references"]:
         note += f" References are left out: {', '.join(references)}."
 
-    def yardstick(name: str, figures: dict[str, Any]) -> Row:
-        cells = [Cell.of(figures[key]) if key in figures else None for key in shown]
-        return Row(name, [None] * bool(leading) + cells, group="yardsticks")
-
+    keys: list[str | None] = [None] * bool(leading) + [*shown]
     if "segment_acc_eq" in criterion["metric_ranking"]:
-        ties = criterion["tie_calibration"][next(iter(estimates))]["all_ties"]
-        rows.append(yardstick("Calling every pair a tie", {"segment_acc_eq": ties}))
+        ties = Cell.of(criterion["tie_calibration"][next(iter(estimates))]["all_ties"])
+        cells = [ties if key == "segment_acc_eq" else None for key in keys]
+        rows.append(Row("Calling every pair a tie", cells, TIED, "yardsticks"))
     ceiling = criterion["ceiling"]
-    if any(one["value"] is not None for one in ceiling.values()):
-        rows.append(yardstick("Human ceiling", ceiling))
-        note += (
-            " The ceiling is about the most that a perfect metric would reach, given how far"
-            " people agree."
-        )
-    elif ceiling:
-        note += f" The human ceiling is unknown. {ceiling['segment_pearson']['reason']}"
+    if _is_known(ceiling, shown):
+        rows.append(_ceiling(ceiling, keys))
+        note += f" {ABOUT_THE_CEILING}"
+    else:
+        note += f" The human ceiling is unknown. {ceiling[shown[0]]['reason']}"
     columns = [Column("rank", "Rank")] * bool(leading) + [COLUMNS[key] for key in shown]
     return Table("correlation", "Metrics ranked", "Metric", columns, rows, note, main=True)
 
 
 def _figures(
-    key: str, title: str, estimates: dict[str, Any], statistics: list[str], note: str
+    key: str,
+    title: str,
+    estimates: dict[str, Any],
+    ceiling: dict[str, Any],
+    statistics: list[str],
+    note: str,
 ) -> Table:
     shown = [one for one in statistics if any(one in figures for figures in estimates.values())]
     rows = [
-        Row(metric_label(name), [Cell.of(figures[one]) for one in shown], {"metric": name})
+        Row(metric_label(name), [Cell.of(figures[one]) for one in shown], _link(name, estimates))
         for name, figures in estimates.items()
     ]
+    if _is_known(ceiling, shown):
+        rows.append(_ceiling(ceiling, [*shown]))
     # A lone figure is in the main table already.
     return Table(
         key, title, "Metric", [*map(COLUMNS.__getitem__, shown)], rows * (len(shown) > 1), note
     )
 
 
-def _accuracy(estimates: dict[str, Any], calibration: dict[str, Any]) -> Table:
+def _accuracy(
+    estimates: dict[str, Any], calibration: dict[str, Any], ceiling: dict[str, Any]
+) -> Table:
+    shown = ["segment_accuracy", "segment_acc_eq"]
+    rows = [
+        Row(
+            metric_label(name),
+            [
+                *(Cell.of(figures[key]) for key in shown),
+                calibration[name]["threshold"],
+                Cell.of(calibration[name]["all_ties"], link=TIED),
+            ],
+            _link(name, estimates),
+        )
+        for name, figures in estimates.items()
+    ]
+    if _is_known(ceiling, shown):
+        rows.append(_ceiling(ceiling, [*shown, None, None]))
     return Table(
         "segment_accuracy",
         "Pairwise accuracy within segments",
         "Metric",
         [
-            COLUMNS["segment_accuracy"],
-            COLUMNS["segment_acc_eq"],
+            *map(COLUMNS.__getitem__, shown),
             Column("tie_threshold", "Ties up to a gap of", 3),
             Column("all_ties", "Calling every pair a tie", 1, percent=True),
         ],
-        [
-            Row(
-                metric_label(name),
-                [
-                    Cell.of(figures["segment_accuracy"]),
-                    Cell.of(figures["segment_acc_eq"]),
-                    calibration[name]["threshold"],
-                    Cell.of(calibration[name]["all_ties"]),
-                ],
-                {"metric": name},
-            )
-            for name, figures in estimates.items()
-        ],
+        rows,
         "Without ties: of the pairs that people told apart, the share that the metric orders alike."
         " With ties: of all pairs, with the threshold that suits the metric best. That is worth"
         " something only as far as it beats calling every pair a tie.",

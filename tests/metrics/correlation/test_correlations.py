@@ -6,16 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from metrics.agreement import alpha
 from metrics.correlation import (
-    RatedOutputs,
-    accuracy_ceiling,
     family_bias,
-    pearson_ceiling,
     preference_correlations,
     preference_soft_accuracy,
     segment_correlations,
-    system_ceiling,
     system_correlations,
 )
 
@@ -166,14 +161,12 @@ def test_a_perfect_order_of_few_systems_still_has_an_interval():
         assert found[key].interval[0] < 0.9 < found[key].interval[1] == pytest.approx(1)
 
 
-def test_the_ceiling_is_what_true_quality_reaches():
+@pytest.mark.parametrize(("systems", "r"), [(10, 0.5), (25, 0.98), (40, 0.99)])
+def test_the_interval_of_tau_covers_however_strong_the_link(systems, r):
     rng = np.random.default_rng(0)
-    quality, annotators = rng.normal(size=20_000), rng.integers(1, 4, 20_000)
-    unit = np.repeat(np.arange(20_000), annotators)
-    value = quality[unit] + rng.normal(0, 1.5, len(unit))
-    reached = stats.pearsonr(quality, np.bincount(unit, value) / annotators).statistic
-    found = pearson_ceiling(alpha(unit, value, "interval"), annotators)
-    assert found.value == pytest.approx(reached, abs=0.01)
+    samples = rng.multivariate_normal([0, 0], [[1, r], [r, 1]], (1500, systems))
+    found = (system_correlations(*one.T)["system_kendall"].interval for one in samples)
+    assert 0.935 < np.mean([low <= 2 / np.pi * np.arcsin(r) <= high for low, high in found]) < 0.97
 
 
 def test_a_family_that_the_metric_punishes_is_underrated():
@@ -183,23 +176,3 @@ def test_a_family_that_the_metric_punishes_is_underrated():
     assert (found.value, found.n) == (pytest.approx(-1), 2)
     assert found.interval[1] < 0
     assert family_bias(human, metric, [1] * 6).reason
-
-
-@pytest.mark.parametrize("noise", [0.3, 1, 2])
-@pytest.mark.parametrize("shown", [lambda one: one, lambda one: one.round().clip(-2, 2)])
-def test_true_quality_comes_near_the_accuracy_ceiling(noise, shown):
-    rng, segment = np.random.default_rng(0), np.arange(6000) // 6
-    quality = rng.normal(size=6000)
-    one, other = shown(quality + rng.normal(0, noise, (2, 6000)))
-    ceiling = accuracy_ceiling(RatedOutputs(segment, one, other))
-    perfect = RatedOutputs(segment, one + other, quality).calibrated.estimate
-    assert ceiling.value - 0.1 < perfect.value < ceiling.value + 0.02
-
-
-@pytest.mark.parametrize("halves", [2, 6])
-def test_true_quality_reaches_the_system_ceiling(halves):
-    rng = np.random.default_rng(0)
-    quality = rng.normal(size=500)
-    scores = quality + rng.normal(size=(halves, 500))
-    low, high = system_ceiling(*scores[:2], halves).interval
-    assert low < np.corrcoef(quality, scores.mean(axis=0))[0, 1] < high < low + 0.1
