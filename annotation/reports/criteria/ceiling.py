@@ -35,7 +35,7 @@ def ceilings(
     scored = ~np.isin(observations.systems, references)
     slots, segment = answers.slots[:, halves.row], answers.segment[halves.row]
     one, other = _system_means(observations, slots, halves.means, scored)
-    found = system_ceilings(one, other, 2 * answers.is_first.sum() / max(halves.sizes.sum(), 1))
+    found = system_ceilings(one, other, 2 * answers.is_first.sum() / (halves.sizes.sum() or 1))
     if question.per == "document":
         return found
     if compared:
