@@ -7,13 +7,11 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from scipy.stats import binom
 
 from annotation.actions import assessing
 from annotation.actions.importing.files import import_new
-from annotation.actions.members import people
 from annotation.actions.running import excluding, sharing
 from annotation.actions.running.withdrawing import withdraw
 from annotation.actions.setup import archives, campaigns, gold
@@ -28,7 +26,7 @@ from annotation.reports.document import build_report
 from annotation.reports.judgements import records
 from annotation.reports.progress import progress
 from metrics.agreement.checks import check_verdict
-from tests.building import make_campaign, upload
+from tests.building import make_campaign, signed_in, upload
 from tests.crowd import hire, made_up_texts, work_in_turns
 
 pytestmark = pytest.mark.django_db
@@ -42,13 +40,6 @@ def run(protocol, kinds, screens, texts=TEXTS, **choices):
     workers = hire(campaign, kinds, texts)
     work_in_turns(workers)
     return campaign, workers
-
-
-def organiser(campaign):
-    client = Client()
-    client.force_login(user := User.objects.create_user("olga"))
-    people.add_member(campaign, "organiser", user)
-    return client
 
 
 def verdicts(campaign):
@@ -216,7 +207,7 @@ def test_a_withdrawn_segment_is_not_shown_as_a_gold_item():
 
 
 @pytest.mark.parametrize("protocol", ["da", "pairwise"])
-def test_verdicts_survive_an_archive_and_an_export(protocol, always_careful, client):
+def test_verdicts_survive_an_archive_and_an_export(protocol, always_careful):
     campaign, [worker, _] = run(protocol, ["careful", "random"], 30)
     for task in worker.seen[:6]:  # among them checks, whose damaged texts must stay apart
         worker.submit(task, worker.answers(task))
@@ -224,7 +215,11 @@ def test_verdicts_survive_an_archive_and_an_export(protocol, always_careful, cli
     restored = archives.restore("restored", upload("a.zip", b"".join(archive_chunks(campaign))))
     assert build_report(restored)["record"]["data_version"] == report["record"]["data_version"]
     assert {"damaged", "repeat", "superseded test"} <= {row["status"] for row in records(campaign)}
-    exported = organiser(campaign).get("/api/v1/campaigns/study/export/?format=jsonl").getvalue()
+    exported = (
+        signed_in(campaign, "organiser")
+        .get("/api/v1/campaigns/study/export/?format=jsonl")
+        .getvalue()
+    )
     imported, _ = import_new("imported", [upload("all.jsonl", exported)], Hints())
     for other in (restored, imported):
         assert verdicts(other) == verdicts(campaign)
@@ -286,7 +281,7 @@ def test_checks_are_off_unless_asked_for():
 
 def test_an_organiser_sets_the_rate_and_reads_the_verdicts_through_the_api():
     campaign, _ = run("da", ["careful", "constant"], 30)
-    client, api = organiser(campaign), "/api/v1/campaigns/study"
+    client, api = signed_in(campaign, "organiser"), "/api/v1/campaigns/study"
     worst, _ = client.get(f"{api}/quality/").json()["results"]
     assert worst == {
         **{"name": "a02", "excluded": False, "verdict": "failed", "checks": worst["checks"]},
@@ -309,7 +304,7 @@ def test_an_organiser_sets_the_rate_and_reads_the_verdicts_through_the_api():
 
 def test_an_organiser_reads_the_checks_and_excludes_from_the_same_page():
     campaign, _ = run("pairwise", ["constant"], 24)
-    client, pages = organiser(campaign), "/campaigns/study"
+    client, pages = signed_in(campaign, "organiser"), "/campaigns/study"
     assert f'href="{pages}/quality/a01/"' in client.get(f"{pages}/quality/").text
     page = client.get(f"{pages}/quality/a01/").text
     assert "<mark>" in page

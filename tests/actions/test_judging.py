@@ -241,6 +241,19 @@ def test_a_flag_passes_the_task_on_and_a_second_flag_sets_it_aside():
     assert (done.scored, done.flagged, done.complete) == (0, 2, True)
 
 
+def test_an_edit_after_closing_leaves_a_task_set_aside():
+    campaign = make_campaign(texts=numbered_texts(1, 1), overlap=0, annotators=2)
+    for annotator in annotators(campaign):
+        [task] = annotator.tasks()
+        annotator.submit(task, flag="garbled")
+    campaigns.set_state(campaign, "closed")
+    for _ in range(2):
+        annotator.submit(task, GOOD)
+    assert statuses(campaign) == ["flagged", "flagged", "superseded", "surplus"]
+    campaigns.set_state(campaign, "open")
+    assert annotator.submit(task, GOOD).json()["status"] == "scored"
+
+
 def test_progress_says_when_a_flag_leaves_work_that_nobody_can_take():
     campaign = make_campaign(texts=numbered_texts(1, 1))
     first, _ = annotators(campaign)

@@ -44,8 +44,9 @@ def meet(campaign, action, organiser=None):
     [
         lambda draft: campaigns.start(draft, Design.chosen("da")),
         campaigns.discard_draft,
+        lambda draft: files.remove_file(draft, draft.imports.get().pk),
     ],
-    ids=["start", "discard"],
+    ids=["start", "discard", "remove a file"],
 )
 def test_what_rewrites_imported_annotators_does_not_deadlock(action):
     draft = campaigns.create_draft("study", numbered_texts(), ("en", "de"))

@@ -36,7 +36,9 @@ def damaged_copy(campaign: Campaign, output_id: int) -> tuple[Output, Output] | 
     return output, twin.outputs.get_or_create(segment=output.segment, defaults={"text": text})[0]
 
 
-def moved(spans: list[dict[str, Any]], original: Output, copy: Output) -> list[dict[str, Any]]:
+def moved_spans(
+    spans: list[dict[str, Any]], original: Output, copy: Output
+) -> list[dict[str, Any]]:
     """The pre-filled spans that the damage has spared, at their places in the copy."""
     blocks = Indel.opcodes(original.text or "", copy.text or "").as_matching_blocks()
     kept = [span for span in spans if span["side"] != "output"]

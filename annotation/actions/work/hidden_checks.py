@@ -12,7 +12,7 @@ from typing import cast
 
 from django.db.models import Exists, OuterRef
 
-from annotation.actions.work import damaged_outputs
+from annotation.actions.work.damaged_outputs import damaged_copy, moved_spans
 from annotation.models import Member, Output, Task
 from annotation.protocols.checks import Kind, next_screens
 
@@ -81,13 +81,11 @@ class _Maker:
         places = range(column, len(task.slots), task.columns)
         done = False
         for at in random.sample(places, (len(places) + 2) // 3):  # a third of a document
-            if found := damaged_outputs.damaged_copy(self.campaign, task.slots[at][0]):
+            if found := damaged_copy(self.campaign, task.slots[at][0]):
                 original, copy = found
                 check.slots[at], done = [copy.pk], True
                 if check.suggestions:
-                    check.suggestions[at] = damaged_outputs.moved(
-                        check.suggestions[at], original, copy
-                    )
+                    check.suggestions[at] = moved_spans(check.suggestions[at], original, copy)
         return check if done else None
 
     def _reference(self) -> Task | None:

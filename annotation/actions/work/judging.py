@@ -95,7 +95,7 @@ def _store(annotator: Member, assignment: Any, submission: Submission) -> Judgem
     annotator.excluded, assignment.annotator = assignment.excluded, annotator
     version = cast(ProtocolVersion, annotator.campaign.protocol_version)
     answers = _cleaned_answers(version.parsed, assignment, submission)
-    earlier = list(assignment.judgements.all()) if assignment.answered else []
+    earlier = list(assignment.judgements.order_by("revision")) if assignment.answered else []
     if resent := next((one for one in earlier if one.key == submission.key), None):
         if (resent.answers, resent.flag) != (answers, submission.flag):
             raise ConflictError(KEY_REUSED)
@@ -106,9 +106,7 @@ def _store(annotator: Member, assignment: Any, submission: Submission) -> Judgem
 
     closed = annotator.campaign.state == State.CLOSED
     status = _settle(assignment, bool(submission.flag), closed)
-    # Once closed, the results stand: a late edit is kept, but the scored answer stays.
-    if replaced := [one.pk for one in earlier if not (closed and one.status in STANDING)]:
-        Judgement.objects.filter(pk__in=replaced).update(superseded=True)
+    _supersede(assignment, earlier, closed)
     judgement = compiled.create(
         Judgement,
         campaign=annotator.campaign,
@@ -128,6 +126,15 @@ def _store(annotator: Member, assignment: Any, submission: Submission) -> Judgem
     if assignment.task.purpose in TRAINING:
         training.note_answer(annotator)
     return judgement
+
+
+def _supersede(assignment: Assignment, earlier: list[Judgement], closed: bool) -> None:
+    """Once closed, the results stand: a late edit is kept beside what counted at the time."""
+    current = [one for one in earlier if not one.superseded]
+    if closed and current and (assignment.holds_place or current[0].status in STANDING):
+        del current[0]
+    if current:
+        Judgement.objects.filter(pk__in=[one.pk for one in current]).update(superseded=True)
 
 
 def _cleaned_answers(
