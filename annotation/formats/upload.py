@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Literal
+from unicodedata import normalize
 
 import chardet
 
@@ -33,8 +34,9 @@ class Upload:
 
     @cached_property
     def path(self) -> PurePosixPath:
-        """The file's name and folders, less any `.gz`."""
-        return PurePosixPath(re.sub(r"(?i)\.gz$", "", self.filename).replace("\\", "/"))
+        """The file's name and folders, less any `.gz`. macOS spells accents as separate marks."""
+        name = normalize("NFC", self.filename).replace("\\", "/")
+        return PurePosixPath(re.sub(r"(?i)\.gz$", "", name))
 
     @property
     def suffix(self) -> str:

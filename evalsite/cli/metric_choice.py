@@ -48,9 +48,9 @@ def options_by_metric(metrics: Sequence[str], typed: Sequence[str]) -> dict[str,
 
 def train(metrics: Sequence[Metric], target: Path | None, source: Path | None) -> None:
     from annotation.formats.plain_text import read_texts
-    from metrics.scores import Need
+    from metrics.scores.base import TRAINING, Need
 
-    learners = [each for each in metrics if each.needs & {Need.TARGET_TEXT, Need.PARALLEL_TEXT}]
+    learners = [each for each in metrics if each.needs & TRAINING]
     for metric in learners:
         if Need.PARALLEL_TEXT in metric.needs and not (target and source):
             raise InputError(f"{metric.label} needs parallel text: --train and --train-source.")

@@ -136,12 +136,16 @@ def _baseline(given: str, test: str | None, arguments: list[str], files: Files) 
 
 
 def _sizes(metrics: list[Metric], files: Files) -> list[str]:
-    sizes = []
+    """What each judge would send, once no other metric has anything to refuse."""
+    from metrics.scores.llm import Judge
+
     for metric in metrics:
         metric.checked_run(files.outputs, files.references, sources=files.sources)
-        if size := metric.run_size(files.outputs, files.references, sources=files.sources):
-            sizes.append(f"{metric.label}: {size}")
-    return sizes
+    return [
+        f"{judge.label}: {judge.size(files.outputs, files.references, sources=files.sources)}"
+        for judge in metrics
+        if isinstance(judge, Judge)
+    ]
 
 
 def _compute(metrics: list[Metric], files: Files, language: str) -> Results:

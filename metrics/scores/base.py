@@ -25,6 +25,9 @@ class Need(StrEnum):
     PARALLEL_TEXT = "parallel text"  # to train on
 
 
+TRAINING = frozenset({Need.TARGET_TEXT, Need.PARALLEL_TEXT})
+
+
 @dataclass(frozen=True)
 class Scores:
     """One metric's scores by system. Only scores with equal signatures are comparable.
@@ -90,16 +93,6 @@ class Metric(ABC):
     def train(self, targets: Sequence[str], sources: Sequence[str] = ()) -> None:
         """Learn from the target or parallel text that `needs` asks for, before `score`."""
         raise ScoringError(f"{self.label} is not trained on text.")
-
-    def run_size(
-        self,
-        outputs: Mapping[str, Sequence[str]],
-        references: Columns = (),
-        *,
-        sources: Sequence[str] | None = None,
-    ) -> str:
-        """What `score` would send or cost, to show before it starts. "" if nothing."""
-        return ""
 
     def score(
         self,

@@ -9,10 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from metrics.scores.base import Run
-from metrics.scores.encoders import (
-    MAX_REMEMBERED_PIECES,
-    Chunk,
-)
+from metrics.scores.encoders import MAX_REMEMBERED_PIECES, Chunk
 from metrics.scores.errors import ScoringError
 from metrics.scores.ngrams import TOKEN_BYTES
 from metrics.scores.stems import porter_stemmer

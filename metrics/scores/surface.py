@@ -30,7 +30,7 @@ class SurfaceMetric(Metric):
 
     def version(self) -> str:
         """The version of sacreBLEU, whose tokenisers and values most of these metrics follow."""
-        return _sacrebleu_version()
+        return sacrebleu_version()
 
 
 class FractionMetric(SurfaceMetric):
@@ -71,7 +71,7 @@ def count_together(metrics: Sequence[SurfaceMetric], runs: Sequence[Run]) -> lis
 
 
 @cache
-def _sacrebleu_version() -> str:
+def sacrebleu_version() -> str:
     from importlib.metadata import version
 
     return version("sacrebleu")

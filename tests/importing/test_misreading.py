@@ -47,6 +47,18 @@ def test_a_language_with_its_region_is_not_a_pair(imported):
     assert imported.campaign("study").dataset.languages == ("", "pt-BR")
 
 
+def test_a_name_is_the_same_however_its_accents_are_encoded(imported):
+    apart = "Zoe\u0308"  # as macOS spells file names
+    imported("study", (f"{apart}.txt", "eins\n"), table("Zoë,1,Zoë,5", f"{apart},1,{apart},3"))
+    imported("study", ("m.sys.score", f"{apart}\t0.5\n"))
+    report = imported.report("study")
+    assert (imported.figures("study", "quality"), report["scores"]) == (
+        {"Zoë": 4},
+        {"Zoë": {"m": 0.5}},
+    )
+    assert (len(report["annotators"]), texts_of("Zoë")) == (1, ["eins"])
+
+
 def test_json_lines_with_their_ids_in_another_order_are_refused(imported):
     shuffled = json_lines("A.jsonl", (2, "zwei"), (1, "eins"))
     for source in [("src.txt", "one\ntwo\n"), json_lines("src.jsonl", (1, "one"), (2, "two"))]:
@@ -115,6 +127,10 @@ def test_a_text_that_json_gives_as_nan_is_absent(imported):
     [
         (("m.sys.score", "Online A 0.5\nB 0.25\n"), "line 1: 'Online A 0.5' is not"),
         (("m.seg.score", "A 1 0.5\nA 2 0.7\nA 3 0.1\n"), "number its segments"),
+        (table("Kim,1,A,5", "KIM,2,A,4"), "row 3: “KIM” and “Kim” differ only in case"),
+        (table("Kim,1,A,5", "Kim,2,a,4"), "row 3: “a” and “A” differ only in case"),
+        (("t.tsv", "id\tsource\toutput\n1\tOne.\tEins\nund mehr.\n"), "row 3: .* rest of the row"),
+        (("t.tsv", "id\tsource\toutput\n1\tOne\nmore.\tEins.\n"), "row 3: .* rest of the row"),
         (("r.csv", "rater 1,rater 2\n5,4\n,\n2,1\n"), "row 3 is empty"),
         (
             (

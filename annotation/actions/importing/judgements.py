@@ -86,11 +86,13 @@ def _adopt_batch_entries(files: Sequence[Contents]) -> None:
         for index, entry in enumerate(judged.entries):
             if found := batches.get(entry.origin):
                 item = found[max(found, key=worked_on[judged.annotator].__getitem__)]
-                known = {"item": item.item, "document": item.document, "text": item.text}
-                judged.entries[index] = replace(entry, **known)  # type: ignore[arg-type]
+                judged.entries[index] = replace(
+                    entry, item=item.item, document=item.document, text=item.text
+                )
 
 
 def _supersede(judgements: list[Judged]) -> None:
+    """Of those that share an identity, only the last to end counts."""
     latest: dict[str, Judged] = {}
     for judged in sorted(judgements, key=lambda judged: judged.ended_at or 0):
         if judged.identity and not judged.superseded:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from annotation.actions.importing.store import Store, differs
 from annotation.errors import InputError
@@ -71,7 +72,11 @@ class Matcher:
         names: dict[str, str],
         may_add: bool = False,
     ) -> tuple[dict[Place, str], str]:
-        """The key for each place that the file mentions, and a note on how numbers were read."""
+        """The key for each place that the file mentions, and a note on how numbers were read.
+
+        Source texts decide if they can. Otherwise each numbering that finds every place is tried,
+        and the one with the fewest misfits wins. `names` are ours for the file's systems.
+        """
         tutorials = {(one.document, one.item) for one in entries if one.purpose == "tutorial"}
         keys = {place: "#".join(("tutorial", *place)) for place in tutorials}
         places = dict.fromkeys(
@@ -82,17 +87,19 @@ class Matcher:
         if not self.aliases or not places:
             return keys | as_given, ""
 
+        by_source = {
+            (one.document, one.item): self.by_source.get(one.source or "", "") for one in entries
+        }
+        if all(by_source[place] for place in places):
+            return keys | {place: by_source[place] for place in places}, ""
+
         likeliest = sorted(firsts, reverse=not contents.likely_from_zero)
-        options = [Numbering(within, first) for within in {restarts, True} for first in likeliest]
+        scopes = [True] if restarts else [False, True]
+        options = [Numbering(within, first) for within in scopes for first in likeliest]
         found = {
             option: {place: self.aliases.get(option.key(*place)) for place in places}
-            for option in sorted(options, key=lambda option: option.within_document)
+            for option in options
         }
-        by_source = {
-            (one.document, one.item): self.by_source.get(one.source or "") for one in entries
-        }
-        if all(by_source[place] for place in places):  # the texts themselves are the surest sign
-            return keys | {place: by_source[place] or "" for place in places}, ""
         complete = [option for option in found if None not in found[option].values()]
         if not complete and may_add:
             return keys | as_given, ""
@@ -147,12 +154,12 @@ class Matcher:
         names = list(dict.fromkeys(given))
         by_case = defaultdict(list)
         for known in self.systems:
-            by_case[known.casefold()].append(known)
+            by_case[_folded(known)].append(known)
 
         def ours(name: str) -> str:
             if name in self.systems:
                 return name
-            if len(same := by_case[name.casefold()]) == 1:
+            if len(same := by_case[_folded(name)]) == 1:
                 return same[0]
             for known in sorted(self.systems, key=len, reverse=True):
                 # A test set's name in front, and only if every system in the file has it.
@@ -168,3 +175,7 @@ class Matcher:
         matched = {name: ours(name) for name in names}
         taken = Counter(matched.values())
         return {name: own if taken[own] == 1 else name for name, own in matched.items()}
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()

@@ -10,7 +10,7 @@ from annotation.formats.records import Contents, Judged
 from annotation.models import Campaign
 from annotation.reports.stored import stored_batches
 
-MOST_SHARED = 0.9
+MOST_SHARED = 0.9  # a file with more of its answers in the campaign already is its export
 
 
 def drop_repeated(files: Sequence[Contents]) -> list[int]:
@@ -20,6 +20,7 @@ def drop_repeated(files: Sequence[Contents]) -> list[int]:
     """
     if sum(bool(contents.judgements) for contents in files) < 2:
         return [0] * len(files)
+    # Equal answers to one question are counted, for a file may rightly hold the same one twice.
     earlier: dict[tuple[str, str], list[Judged]] = defaultdict(list)
     first_file: dict[str, Contents] = {}
     dropped = []

@@ -11,12 +11,13 @@ from annotation.models import Dataset
 from annotation.protocols.protocol import Protocol
 from annotation.protocols.scale import Scale
 from metrics.scores import METRICS, Metric, Need, Option, ScoringError
+from metrics.scores.base import TRAINING
 from metrics.scores.llm import Endpoint, Judge, RubricJudge
-
-TRAINING = {Need.TARGET_TEXT, Need.PARALLEL_TEXT}
 
 
 class Obstacle(NamedTuple):
+    """Why a metric cannot be computed here."""
+
     state: str
     message: str
     is_lifted_by_upload: bool = False
@@ -45,6 +46,8 @@ class Holdings:
 
 @dataclass
 class Offer:
+    """One metric, as it stands for one dataset."""
+
     name: str
     label: str
     kind: type[Metric]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from annotation.actions.scoring.offers import HTER, NO_POST_EDITS, Obstacle, Offer, Offers
+from annotation.actions.scoring.offers import HTER, NO_POST_EDITS, Holdings, Obstacle, Offer, Offers
 from annotation.actions.scoring.post_edits import hter_scores
 from annotation.actions.scoring.texts import LinedUp
 from annotation.models import Campaign, Dataset, MetricScore
@@ -104,10 +104,10 @@ def with_segments(state: MetricState) -> MetricState:
 def flagged_outputs(dataset: Dataset) -> dict[str, dict[str, list[int]]]:
     """For each system and flag, the numbers of the segments that have it."""
     source, target = dataset.languages
-    written = dataset.segments.filter(source__isnull=False, media_type="")
+    holdings = Holdings(dataset)
     wanted = {
-        Need.REFERENCES: dataset.has_references,
-        Need.SOURCES: bool(source) and source != target and written.exists(),
+        Need.REFERENCES: holdings.references,
+        Need.SOURCES: bool(source) and source != target and holdings.sources,
     }
     texts = LinedUp(dataset, frozenset(need for need, held in wanted.items() if held))
     if not (outputs := texts.outputs(texts.contestants)):

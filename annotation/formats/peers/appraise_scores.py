@@ -62,7 +62,7 @@ def _fill(contents: Contents, scores: list[Score], layout: Row, place: Place) ->
 def _screens(scores: list[Score]) -> list[list[Score]]:
     """One answer becomes a row for each system, and these rows have the same times."""
     screens = defaultdict(list)
-    copies: Counter[object] = Counter()
+    copies: Counter[object] = Counter()  # a row that comes again starts another screen
     for score in scores:
         timed = (score.start, score.end) if score.end else score.row
         key = (score.user, score.item, score.type, score.document, score.whole, timed)

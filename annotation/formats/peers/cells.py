@@ -3,6 +3,7 @@
 import math
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 from annotation.errors import InputError
 from annotation.formats.naming import LONGEST_ANNOTATOR, LONGEST_NAME, is_name
@@ -17,7 +18,7 @@ SAVED_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]00?)?")
 
 @lru_cache(maxsize=4096)
 def name(cell: str, what: str = "system", longest: int = LONGEST_NAME) -> str:
-    cell = cell.strip()
+    cell = normalize("NFC", cell.strip())
     if not is_name(cell, longest):
         raise InputError(f"the {what} needs 1 to {longest} printable characters: {cell[:40]!r}.")
     return cell
@@ -27,10 +28,12 @@ def annotator(cell: str) -> str:
     return name(cell, "annotator", LONGEST_ANNOTATOR)
 
 
+@lru_cache(maxsize=4096)
 def item(cell: str) -> str:
     return whole_number(cell.strip()) or name(cell, "segment id")
 
 
+@lru_cache(maxsize=4096)
 def whole_number(cell: str) -> str:
     """Its digits, also where a spreadsheet wrote `12.0`. Nothing if it is not one."""
     found = SAVED_WHOLE_NUMBER.fullmatch(cell)

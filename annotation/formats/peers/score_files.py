@@ -127,7 +127,7 @@ def _counts_up(values: list[float | None]) -> bool:
 
 def _is_title(line: str) -> bool:
     words = re.findall(r'[^\s;,"]+', line.lower())
-    ends_in_score = re.fullmatch(r"-?[0-9]*\.[0-9]+", words[-1]) if words else False
+    ends_in_score = re.fullmatch(r"-?\d*[.．]\d+", words[-1]) if words else False
     return not ends_in_score and (len(words) > 2 or words[:1] == ["system"])
 
 

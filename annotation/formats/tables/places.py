@@ -21,7 +21,7 @@ class Places:
 def row_places(table: Table, roles: Roles, lone_system: str) -> Places:
     count = len(table.row_numbers)
     item, document, source, system = map(roles.one, ("item", "document", "source", "system"))
-    systems = table.names(system, LONGEST_NAME) if system else [lone_system] * count
+    systems = table.typed_names(system, LONGEST_NAME) if system else [lone_system] * count
     documents = table.labels(document)
     rows_repeat = roles.all("annotator", "rating", "criterion") or (system and roles.all(*RATINGS))
     if item:

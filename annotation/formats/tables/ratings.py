@@ -40,7 +40,7 @@ def table_ratings(
         group.append((criteria, values))
 
     who = roles.one("annotator")
-    annotators = table.names(who, LONGEST_ANNOTATOR) if who else [lone_annotator] * count
+    annotators = table.typed_names(who, LONGEST_ANNOTATOR) if who else [lone_annotator] * count
     sources, purposes = table.texts(roles.one("source")), _purposes(table, roles.one("purpose"))
     comments, domains = table.labels(roles.one("comment")), table.labels(roles.one("domain"))
     # With a column of ratings for each system, outputs go to the table's texts instead.

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, pairwise
+from unicodedata import normalize
 
 from annotation.errors import InputError
 from annotation.formats.naming import is_name
@@ -56,7 +57,7 @@ class Table:
         return cells
 
     def labels(self, heading: str | None) -> list[str]:
-        return [cell.strip() for cell in self.texts(heading)]
+        return [normalize("NFC", cell.strip()) for cell in self.texts(heading)]
 
     def names(self, heading: str, longest: int, needed: Sequence[bool] | None = None) -> list[str]:
         """A column of ids or names, which may be blank only in rows where it is not needed."""
@@ -68,6 +69,17 @@ class Table:
                 if name in faulty and (name or needed is None or needed[index]):
                     cause = f"needs 1 to {longest} printable characters" if name else "is empty"
                     raise self.fault(index, f"“{heading}” {cause}.")
+        return names
+
+    def typed_names(self, heading: str, longest: int) -> list[str]:
+        """Of systems or annotators, where `Kim` and `KIM` would silently count as two."""
+        names, spellings = self.names(heading, longest), dict[str, str]()
+        for name in dict.fromkeys(names):
+            if (first := spellings.setdefault(name.lower(), name)) != name:
+                cause = (
+                    f"“{name}” and “{first}” differ only in case. Spell them alike, or rename one."
+                )
+                raise self.fault(names.index(name), cause)
         return names
 
 
@@ -109,6 +121,27 @@ def from_rows(filename: str, format: str, rows: Sequence[Row], hints: Hints) -> 
         body, header = [*above, *rows[start:]], [""] * len(header)
     size = len(header)
     check_size(filename, len(body), size)
+    _make_even(filename, body, size)
+    columns: dict[str, Sequence[str]] = {}
+    by_column = zip(*(cells for _, cells in body), strict=True)
+    for number, (given, column) in enumerate(zip(header, by_column, strict=False), 1):
+        heading = normalize("NFC", " ".join(given.split())) or f"column {number}"
+        if heading in columns:
+            raise InputError(f"{filename}, row {rows[start][0]}: two columns are “{heading[:80]}”.")
+        if given.strip() or any(column):
+            columns[heading] = column
+    return Table(filename, format, columns, [number for number, _ in body])
+
+
+def _make_even(filename: str, body: Sequence[Row], size: int) -> None:
+    """Programs add and drop empty cells at the end of a row. Any other difference is a fault."""
+    for (_, above), (number, cells) in pairwise(body):
+        is_rest = size > max(len(cells), 2) and len(above) + len(cells) == size + 1
+        if is_rest and not (is_numeric(above[-1]) or is_numeric(cells[0])):
+            raise InputError(
+                f"{filename}, row {number}: it looks like the rest of the row above."
+                " Put a cell in quotation marks if it has a line break in it."
+            )
     for number, cells in body:
         if len(cells) != size:
             if width(cells) > size:
@@ -117,15 +150,6 @@ def from_rows(filename: str, format: str, rows: Sequence[Row], hints: Hints) -> 
                     f" {size} columns. Put a cell in quotation marks if it has the separator in it."
                 )
             cells[:] = (cells + [""] * size)[:size]
-    columns: dict[str, Sequence[str]] = {}
-    by_column = zip(*(cells for _, cells in body), strict=True)
-    for number, (given, column) in enumerate(zip(header, by_column, strict=False), 1):
-        heading = " ".join(given.split()) or f"column {number}"
-        if heading in columns:
-            raise InputError(f"{filename}, row {rows[start][0]}: two columns are “{heading[:80]}”.")
-        if given.strip() or any(column):
-            columns[heading] = column
-    return Table(filename, format, columns, [number for number, _ in body])
 
 
 def check_size(filename: str, rows: int, columns: int) -> None:

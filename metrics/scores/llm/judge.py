@@ -103,15 +103,6 @@ class Judge(MeanMetric):
         """What `score` would send. This sends nothing."""
         return self._calls(self.checked_run(outputs, references, sources=sources)).size()
 
-    def run_size(
-        self,
-        outputs: Mapping[str, Sequence[str]],
-        references: Columns = (),
-        *,
-        sources: Sequence[str] | None = None,
-    ) -> str:
-        return str(self.size(outputs, references, sources=sources))
-
     def answers(self, run: Run) -> list[Any]:
         return self._calls(run).answers(run.progress, run.notes)
 

@@ -11,6 +11,7 @@ from metrics.scores.base import Columns, Metric, Run
 from metrics.scores.errors import ScoringError
 from metrics.scores.languages import check_script, tokenizer_for
 from metrics.scores.ngrams import TOKEN_BYTES
+from metrics.scores.surface import sacrebleu_version
 from metrics.scores.tokens import ENCODERS
 
 # Ordinary text leaves far fewer unknown, even after little training.
@@ -66,9 +67,7 @@ class TrainedMetric(Metric):
 
     def version(self) -> str:
         """The version of sacreBLEU, whose tokenisers find the words."""
-        from importlib.metadata import version
-
-        return version("sacrebleu")
+        return sacrebleu_version()
 
     def fingerprint(self) -> str:
         if not self._fingerprint:

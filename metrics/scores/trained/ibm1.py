@@ -146,7 +146,7 @@ class Ibm1(TrainedMetric, MeanMetric):
         }
 
     def values(self, run: Run) -> np.ndarray:
-        self.fingerprint()
+        self.fingerprint()  # refuses if it is not trained
         sources = self._vocabularies["source"].read(run.sources or ())
         unknown = int(np.sum(sources.ids == self._vocabularies["source"].unknown))
         note_unknown_words(run, "source", unknown, len(sources.ids))

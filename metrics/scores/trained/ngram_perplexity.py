@@ -93,7 +93,7 @@ class NgramPerplexity(TrainedMetric, PerplexityMetric):
         )
 
     def statistics(self, run: Run) -> np.ndarray:
-        self.fingerprint()
+        self.fingerprint()  # refuses if it is not trained
         return super().statistics(run)
 
     def losses(self, texts: list[str], run: Run) -> np.ndarray:

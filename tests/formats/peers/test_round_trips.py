@@ -154,7 +154,7 @@ def test_wmt_ranking_of_best_worst_shared_texts_and_derived_ties():
 
 @given(
     st.dictionaries(
-        st.tuples(st.sampled_from(["A", "e\u0301😀"]), st.sampled_from("123")),
+        st.tuples(st.sampled_from(["A", "q\u0301😀"]), st.sampled_from("123")),
         st.floats(0, 100),
         min_size=1,
     )

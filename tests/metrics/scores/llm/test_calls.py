@@ -92,7 +92,7 @@ def test_the_key_is_never_shown(judge_server, caplog, status):
 def test_the_size_is_known_before_anything_is_sent(judge_server):
     texts = outputs() | {"copy": outputs()["sys0"]}
     judge, sources = get_metric("llm-da"), ["one", "two", "three"]
-    assert judge.run_size(texts, sources=sources).startswith("6 calls to small at 127.0.0.1")
+    assert str(judge.size(texts, sources=sources)).startswith("6 calls to small at 127.0.0.1")
     assert not judge_server.requests
     judge.score(texts, sources=sources)
     assert len(judge_server.requests) == 6
