@@ -49,7 +49,7 @@ on("download-refused", "click", () => {
 });
 addEventListener("beforeunload", (event) => {
   // Whoever leaves now may never come back to send what waits.
-  if (store.atRisk || (session.trouble && session.outbox.waiting.length)) event.preventDefault();
+  if (store.atRisk || session.outbox.waiting.length) event.preventDefault();
 });
 new ResizeObserver(([{ target }]) => {
   document.documentElement.style.setProperty("--bar", `${target.offsetHeight}px`);

@@ -4,11 +4,14 @@ import json
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
+from django.shortcuts import redirect
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation.actions.members import people
 from annotation.actions.setup import campaigns
+from annotation.api.annotating import Judgements
 from annotation.models import Member
 from tests.browser.annotate.driver import Screen, stored_judgements
 from tests.browser.annotate.samples import one_segment
@@ -80,11 +83,36 @@ def test_a_lost_reply_does_not_double_the_answer(start):
     expect(screen.page.get_by_text("1 of 18 done")).to_be_visible()
 
 
-def test_a_wifi_sign_in_page_is_no_receipt(start):
+@pytest.mark.parametrize("reply", [{"body": "<p>Sign in"}, {"json": {"captive": True}}], ids=str)
+def test_a_reply_from_a_portal_or_proxy_is_no_receipt(start, reply):
     screen = start()
-    screen.page.route(JUDGEMENTS, lambda route: route.fulfill(body="<p>Sign in"), times=1)
+    screen.page.route(JUDGEMENTS, lambda route: route.fulfill(**reply), times=1)
     screen.press("2", "5")
     assert ratings(screen.stored()) == [(2, 5)]
+
+
+def test_a_redirect_is_no_receipt(start, monkeypatch):
+    """The browser follows it with a GET, which lists the answers so far."""
+    screen, post, redirects = start(), Judgements.post, [redirect(".")]
+    monkeypatch.setattr(
+        Judgements,
+        "post",
+        lambda *given, name: redirects.pop() if redirects else post(*given, name),
+    )
+    screen.press("2", "5")
+    assert ratings(screen.stored()) == [(2, 5)]
+    assert not redirects
+
+
+def test_leaving_while_an_answer_is_on_its_way_is_questioned(start):
+    screen = start()
+    screen.page.route(JUDGEMENTS, lambda route: None)
+    screen.press("2", "5")
+    expect(screen.save_state).to_have_text("Saving…")
+    asked = []
+    screen.page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.accept())
+    screen.page.reload()
+    assert asked == ["beforeunload"]
 
 
 def test_work_goes_on_without_the_cookie_and_waits_for_a_renewed_link(start, context):

@@ -48,6 +48,21 @@ def test_a_lesson_waits_for_its_verdict_and_loses_nothing(site, page):
     assert Judgement.objects.scored().count() == 1
 
 
+def test_a_comment_on_the_verdict_of_a_lesson_is_sent(site, page):
+    campaign = make_campaign(texts=numbered_texts(1, 1), overlap=0)
+    gold.add_built_in(campaign)
+    screen = Screen(page, campaign.annotators[0])
+    lesson = screen.task
+    rate(screen, 5, 5)
+    expect(screen.feedback).to_contain_text("That is right")
+    screen.press("c")
+    screen.type("I would give it 4")
+    screen.click("Continue")
+    assert [one.comment for one in screen.stored()] == ["", "I would give it 4"]
+    screen.click("Continue")
+    assert screen.task != lesson
+
+
 def test_an_organiser_sets_a_test_that_is_failed_and_then_waived(organiser, browser):
     campaign = make_campaign("mqm", numbered_texts(2, 1))
     organiser.goto(f"{organiser.url}campaigns/study/training/")

@@ -103,8 +103,11 @@ export class Desk {
 
   submit() {
     if (!this.work || this.#awaitsVerdict()) return;
-    if (isSettled(this.work)) return this.#leaveLesson();
-    const { flag, task } = this.work;
+    const { flag, task, sentComment } = this.work;
+    // A comment travels only with an answer, so one on a lesson's verdict takes another attempt.
+    if (isSettled(this.work) && byId("comment").value.trim() === sentComment) {
+      return this.#leaveLesson();
+    }
     const missing = this.screen.pointOutMissing();
     // A skipped item that was only looked at again stays skipped.
     if (missing && flag && !this.store.get("draft", task.id)) this.skip(flag);

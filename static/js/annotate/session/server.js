@@ -11,7 +11,11 @@ export class Failure extends Error {
 }
 
 export function connect({ urls, annotator }) {
-  async function call(method, url, body) {
+  /**
+   * A reply counts only if it has the field `proof`. A proxy or a sign-in portal can answer 200
+   * too, and after a redirect the browser asks again with a GET, which stores nothing.
+   */
+  async function call(method, url, proof, body) {
     const response = await fetch(url, {
       method,
       body: body && JSON.stringify(body),
@@ -19,10 +23,9 @@ export function connect({ urls, annotator }) {
       headers: { Authorization: `Link ${annotator.key}`, "Content-Type": "application/json" },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch(() => null);
-    // A reply that is not JSON comes from a proxy or a sign-in portal, not from Evalsite.
     const reply = await response?.json().catch(() => null);
     const status = response?.status;
-    if (reply && response.ok) return reply;
+    if (reply?.[proof] && response.ok) return reply;
     if (reply && status === 401) throw new Failure("link");
     if (reply && (status === 400 || status === 409)) {
       throw new Failure("refused", reply.detail ?? Object.values(reply).flat().join(" "));
@@ -31,9 +34,9 @@ export function connect({ urls, annotator }) {
   }
 
   return {
-    claim: () => call("POST", urls.claim),
-    submit: (submission) => call("POST", urls.judgements, submission),
+    claim: () => call("POST", urls.claim, "situation"),
+    submit: (submission) => call("POST", urls.judgements, "revision", submission),
     answered: (before) =>
-      call("GET", before ? `${urls.judgements}?before=${before}` : urls.judgements),
+      call("GET", before ? `${urls.judgements}?before=${before}` : urls.judgements, "tasks"),
   };
 }

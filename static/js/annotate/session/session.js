@@ -1,7 +1,8 @@
 // One annotator's work: the tasks in hand, drafts, and keeping in step with the server.
 //
 // A piece of work is `{ task, answers, flag, comment }`; only the task is always there.
-// In the tutorial it is a lesson, which also has the `feedback` on its last attempt.
+// In the tutorial it is a lesson, which also has the `feedback` on its last attempt, and the
+// `sentComment` that went with that attempt.
 
 import { History } from "./history.js";
 import { Outbox } from "./outbox.js";
@@ -73,7 +74,7 @@ export class Session extends EventTarget {
       this.outbox.add(entry, { ...times, protocol_version: this.protocolVersion });
       this.#note({ ...entry, times });
     }
-    if (isLesson(work) && !work.flag) this.keepDraft(work);
+    if (isLesson(work) && !work.flag) this.keepDraft({ ...work, sentComment: work.comment });
     else this.leave(work);
     this.sync();
   }
