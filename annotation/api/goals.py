@@ -2,13 +2,12 @@
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.actions import goals
 from annotation.api.base import AccountView
-from annotation.api.parsing import validated
+from annotation.api.parsing import JSONParser, validated
 from annotation.models import Campaign, Role
 from annotation.protocols.goal import AIMS, Goal
 

@@ -1,7 +1,11 @@
+"""Reading a request's body or query."""
+
 from functools import cache
 from typing import IO, Any
 
+from django.http import QueryDict
 from rest_framework import parsers
+from rest_framework.fields import empty
 from rest_framework.serializers import Serializer, ValidationError
 
 from annotation.writing import read_json
@@ -17,10 +21,16 @@ def validated(
 ) -> dict[str, Any]:
     """A misspelt field is refused, because ignoring it would quietly do something else."""
     serializer = _instance(serializer_class)
-    fields = serializer.run_validation(data)
-    if not spare_fields and (unknown := set(data) - {*serializer.fields, "csrfmiddlewaretoken"}):
-        known = f"Unknown field. There are: {', '.join(serializer.fields)}."
-        raise ValidationError({name: [known] for name in sorted(unknown)})
+    fields, known = serializer.run_validation(data), serializer.fields
+    if not spare_fields and (unknown := set(data) - {*known, "csrfmiddlewaretoken"}):
+        fault = f"Unknown field. There are: {', '.join(known)}."
+        raise ValidationError({name: [fault] for name in sorted(unknown)})
+    if isinstance(data, QueryDict):  # DRF takes a flag that a form leaves out for an unticked box
+        return {
+            name: fields[name]
+            for name in fields
+            if name in data or known[name].default is not empty
+        }
     return fields
 
 

@@ -6,7 +6,6 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
 from annotation import access
@@ -56,7 +55,7 @@ class OptionsForm(forms.Form):
 
 
 def _field(option: Option) -> forms.Field:
-    shared = {"required": False, "initial": option.default, "help_text": escape(option.help)}
+    shared = {"required": False, "initial": option.default, "help_text": option.help}
     if option.choices:
         unset = [] if option.default in option.choices else [("", "As usual")]
         return forms.ChoiceField(choices=unset + [(one, one) for one in option.choices], **shared)
@@ -83,11 +82,12 @@ def metrics(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "others": [state for state in states if not state.scores],
         "meanings": MEANINGS,
         "checked": len(flags),
-        "flags": {
-            system: [_linked(numbers) for numbers in found.values()]
+        # Pairs, because a template would read `flags.items` as a system called items.
+        "flags": [
+            (system, [_linked(numbers) for numbers in found.values()])
             for system, found in flags.items()
             if any(found.values())
-        },
+        ],
     }
     return render(request, "metrics/all.html", context)
 
@@ -102,7 +102,11 @@ def metric(request: HttpRequest, campaign: Campaign, metric: str) -> HttpRespons
     dataset = campaign.dataset
     if not (state := campaign_states(campaign).get(metric)):
         raise Http404("There is no such metric.")
-    context: dict[str, object] = {"campaign": campaign, "metric": state}
+    context: dict[str, object] = {
+        "campaign": campaign,
+        "metric": state,
+        "scores": state.corpus.items(),
+    }
     offer = state.offer
     if not offer or (offer.obstacle and not offer.obstacle.is_lifted_by_upload):
         return render(request, "metrics/one.html", context)

@@ -43,18 +43,26 @@ def uploads(
     role: Role = "",
 ) -> list[Upload]:
     """Open all that a command was given. A folder stands for the files in it."""
+    in_folders = [
+        one for folder in files for one in sorted(Path(folder).rglob("*")) if one.is_file()
+    ]
+    _allow_open_files(len(files) + len(in_folders))
     return [
         *(upload(one, "source") for one in [source] if one),
         *(upload(one, "reference") for one in references or ()),
         *(upload(one, "documents") for one in [documents] if one),
         *(upload(one, role) for one in files if not Path(one).is_dir()),
-        *(
-            upload(one)
-            for folder in files
-            for one in sorted(Path(folder).rglob("*"))
-            if one.is_file()
-        ),
+        *map(upload, in_folders),
     ]
+
+
+def _allow_open_files(more: int) -> None:
+    """A shell may allow as few as 256, and a folder of media often holds thousands."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(allowed + more, most), most))
 
 
 def comma_separated(text: str) -> list[str]:

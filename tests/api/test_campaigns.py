@@ -98,6 +98,14 @@ def test_a_misspelt_field_is_refused(api):
     assert not Dataset.objects.exists()
 
 
+def test_what_a_form_leaves_out_stays_as_it_is(api):
+    api.post("/api/v1/campaigns/", files(protocol="da"))
+    before = api.patch(f"{STUDY}/join-link/", {}, "application/json").json()
+    after = api.patch(f"{STUDY}/join-link/", "most_people=7", "application/x-www-form-urlencoded")
+    assert before["open"]
+    assert after.json() == before | {"most_people": 7}
+
+
 def test_a_discarded_draft_takes_its_texts_with_it(api):
     api.post("/api/v1/campaigns/", files())
     assert api.delete(f"{STUDY}/").status_code == 204

@@ -6,6 +6,8 @@ import json
 import re
 import uuid
 import zipfile
+from dataclasses import replace
+from itertools import product
 from urllib.parse import urljoin
 
 import pytest
@@ -14,18 +16,21 @@ from django.core import mail
 from django.test import Client
 from lxml import html
 
-from annotation.actions.members import accounts, mailing
+from annotation.actions import accounts, mailing, people, scoring, sharing
 from annotation.formats.peers import WRITERS
 from annotation.reports.downloads import export_formats
 from annotation.reports.files import PICTURE_TYPES, REPORT_FORMATS
-from tests.building import OUTBOX
-from tests.guards.walking import DEEPLY, Study, routes, signed_in, tried, undone
+from tests.building import OUTBOX, make_campaign, numbered_texts
+from tests.guards.walking import DEEPLY, Study, routes, signed_in, tried
 
 pytestmark = pytest.mark.django_db
 
 AWKWARD = "=1\"' odd=1></script><odd>\\odd{%&$_ "
 TYPED = [f"{AWKWARD}\r\nOdd: 1\u2028\x1b😀"]
 SENT = [*TYPED, "a\0", "\ud800"]
+# For fields that start empty, so that their form gets past its own checks.
+USABLE = {"username": "newcomer", "password1": "a long phrase", "password2": "a long phrase"}
+USABLE |= {"q0": "an answer"}
 if DEEPLY:
     TYPED += ["9" * 25, "", "-1", "nan", "1e999", "²", "x" * 3000, "../{0}%s"]
     SENT += [10**25, -1, 0, 1e308, None, "", [[]], {"a": {}}, "x" * 3000]
@@ -91,12 +96,10 @@ def test_a_name_stays_out_of_a_mails_headers(study, settings):
     assert message.message().get_content_type() == "text/plain"
 
 
-def forms(client, study):
-    """Each form that a page offers, as (method, address, its values, the fields to type in)."""
+def forms(client, addresses):
+    """Each form on these pages, as (method, address, its values, the fields to type in)."""
     found = {}
-    for address in (
-        study.address(one) for one in routes() if not one.startswith(("/api", "/admin"))
-    ):
+    for address in addresses:
         page = tried(client, "GET", address)
         if page.status_code == 200 and "html" in page["Content-Type"]:
             for form in html.fromstring(page.body).xpath("//form[not(@method='dialog')]"):
@@ -105,21 +108,56 @@ def forms(client, study):
                 names = tuple(sorted(set(names) - {"csrfmiddlewaretoken"}))
                 target = urljoin(address, form.get("action", "")).partition("?")[0]
                 key = form.method, re.sub(r"\d+", "", target), names
-                found.setdefault(key, (form.method, target, dict(form.form_values()), names))
+                values = dict(form.form_values()) | {
+                    name: USABLE[name] for name in names if name in USABLE
+                }
+                found.setdefault(key, (form.method, target, values, names))
     return found.values()
 
 
-def test_every_field_of_every_form_takes_awkward_text(study, everyone):
-    failures, count = {}, 0
-    for method, address, values, names in forms(everyone, study):
-        for name, text in ((name, text) for name in names for text in TYPED):
-            with undone():
-                response = tried(everyone, method, address, data=values | {name: text}, follow=True)
-            count += 1
+def fill_in_awkwardly(client, addresses):
+    """Type in each field in turn. Returns the (address, field) pairs that were tried."""
+    failures, fields = {}, set()
+    for method, address, values, names in forms(client, addresses):
+        for name, text in product(names, TYPED):
+            response = tried(client, method, address, data=values | {name: text}, follow=True)
+            fields.add((address, name))
             if found := [*faults(response)]:
                 failures[address, name, text[:30]] = found
-    assert count > 100
     assert not failures, "\n".join(map(str, failures.items()))
+    return fields
+
+
+def test_every_field_of_every_form_takes_awkward_text(study, everyone):
+    pages = [study.address(one) for one in routes() if not one.startswith("/api")]
+    fields = fill_in_awkwardly(everyone, pages)
+    assert len(fields) > 100
+    assert ("/admin/auth/user/add/", "username") in fields
+
+
+def test_the_forms_that_only_a_newcomer_sees_take_awkward_text(study, settings):
+    settings.MAILERS = OUTBOX
+    sharing.change_sharing(study.campaign, judgements_per_item=3)  # so that there is work to join
+    join, sign_up = study.address("/join/<key>"), study.address("/invitation/<key>")
+    stranger = Client(raise_request_exception=False)
+    fields = fill_in_awkwardly(stranger, [join, sign_up, "/sign-in/", "/password/"])
+    assert {(join, "q0"), (sign_up, "username"), ("/password/", "email")} <= fields
+
+    [invited] = people.invite(study.campaign, "annotator", [""])
+    stranger.get(invited.link)
+    welcome = "/annotate/study/welcome/"
+    assert (welcome, "q0") in fill_in_awkwardly(stranger, [welcome])
+
+
+def test_a_name_is_not_taken_for_a_method_of_the_table_that_holds_it():
+    """A template reads `scores.items` as the score of a system called items, if there is one."""
+    outputs = {name: ["", f"{name} words"] for name in ("items", "keys", "values")}
+    campaign = make_campaign(texts=replace(numbered_texts(2), outputs=outputs), name="methods")
+    scoring.score_dataset(campaign.dataset, ["bleu"], lambda share: None)
+    client = signed_in(accounts.first_organiser())
+    for page, rows in [("metrics/", 2), ("metrics/bleu/", 1), ("families/", 1), ("texts/", 2)]:
+        headings = html.fromstring(client.get(f"/campaigns/methods/{page}").text).xpath("//th")
+        assert [one.text_content() for one in headings].count("keys") == rows, page
 
 
 def variations(value, odd):

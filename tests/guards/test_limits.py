@@ -177,8 +177,12 @@ def test_the_api_says_when_a_form_has_too_many_files(study):
 )
 def test_json_that_cannot_be_kept_is_refused(study, body):
     annotator, organiser = study.annotators[0], signed_in(study.organiser)
-    for client, path in [(annotator.client, "judgements"), (organiser, "gold")]:
-        response = client.post(f"{annotator.api}/{path}/", body, content_type=JSON)
+    for send, path in [
+        (annotator.client.post, "judgements"),
+        (organiser.post, "gold"),
+        (organiser.put, "goal"),
+    ]:
+        response = send(f"{annotator.api}/{path}/", body, content_type=JSON)
         assert (response.status_code, list(response.json())) == (400, ["detail"])
 
 

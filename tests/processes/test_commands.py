@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import resource
 
 import pytest
 
+from evalsite.cli import terminal
 from tests.running import Site
 
 
@@ -87,3 +89,15 @@ def test_import_then_start_then_move_by_archive(site, tmp_path):
     elsewhere.environment.pop("DATABASE_URL", None)  # so from Postgres, this moves to SQLite
     assert f"{elsewhere.url}/a/" in elsewhere.run("import", "moved", "moved.gz")
     assert elsewhere.run("report", "moved") == site.run("report", "moved")
+
+
+def test_a_folder_may_hold_more_files_than_a_shell_lets_one_open(tmp_path):
+    for number in range(300):
+        (tmp_path / f"{number}.png").write_bytes(b"picture")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))  # as on macOS
+    try:
+        uploads = terminal.uploads([tmp_path], None, None)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert [one.data for one in uploads] == [b"picture"] * 300
