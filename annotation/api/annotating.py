@@ -2,6 +2,7 @@
 
 from typing import cast, get_args
 
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,13 +11,12 @@ from rest_framework.views import APIView
 
 from annotation.actions.work import claiming, judging, screens, training
 from annotation.api.authentication import IsAnnotator, LinkAuthentication
-from annotation.api.parsing import JSONParser, validated
+from annotation.api.parsing import LARGEST_ID, JSONParser, validated
 from annotation.models import Member, Status, Step
 from annotation.models.work import TRAINING
 from annotation.protocols.question import Reason
 
 ANSWERED_PAGE = 20
-LARGEST_ID = 2**63 - 1
 
 
 class MediaSerializer(serializers.Serializer):
@@ -157,3 +157,9 @@ class Judgements(AnnotatorView):
         """Your own answered tasks, newest first, 20 at a time."""
         before = validated(AnsweredQuerySerializer, request.query_params).get("before")
         return Response({"tasks": screens.answered_screens(self.annotator, before, ANSWERED_PAGE)})
+
+
+urlpatterns = [
+    path("claim/", Claim.as_view(), name="claim"),
+    path("judgements/", Judgements.as_view(), name="judgements"),
+]

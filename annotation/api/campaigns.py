@@ -1,68 +1,77 @@
-"""Setting up and running a campaign."""
+"""A campaign, its texts and its progress."""
+
+from dataclasses import asdict
 
 from django.db import transaction
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import status
-from rest_framework.parsers import MultiPartParser
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import access, transfers
-from annotation.actions.importing import files
+from annotation.actions import goals, tallying
 from annotation.actions.running.grouping import set_group
-from annotation.actions.setup import campaigns, planning
-from annotation.api import serializers
+from annotation.actions.setup import campaigns
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.languages import split_pair
-from annotation.models import Role
+from annotation.models import Campaign, Role, State
 from annotation.reports.progress import progress
 from annotation.reports.texts import aligned_rows
 
 
-class Campaigns(AccountView):
-    parser_classes = [MultiPartParser]
+class CampaignSerializer(serializers.ModelSerializer):
+    source_language = serializers.CharField(source="dataset.source_language")
+    target_language = serializers.CharField(source="dataset.target_language")
+    protocol = serializers.CharField(source="protocol.name", allow_null=True)
 
-    @extend_schema(
-        operation_id="campaigns_list", responses=serializers.CampaignSerializer(many=True)
-    )
-    def get(self, request: Request) -> Response:
-        """The campaigns that you organise or research."""
-        page = self.paginate_queryset(access.campaigns_for(self.user, Role.RESEARCHER))
-        return self.get_paginated_response(serializers.CampaignSerializer(page, many=True).data)
+    class Meta:
+        model = Campaign
+        fields = [
+            *("name", "state", "protocol", "source_language", "target_language"),
+            *("group", "created_at"),
+        ]
 
-    @extend_schema(
-        request=serializers.UploadSerializer,
-        responses={201: serializers.UploadedSerializer},
-    )
-    def post(self, request: Request) -> Response:
-        """Make a campaign from files. With a protocol it starts at once."""
-        access.require_campaign_creator(self.user)
-        fields = validated(serializers.UploadSerializer, request.data)
-        given = (fields["name"], transfers.uploads(fields), serializers.given_hints(fields))
-        if "protocol" in fields or "protocol_file" in fields:
-            design, spans = (
-                serializers.chosen_design(fields),
-                transfers.uploaded_suggestions(fields),
-            )
-            made = files.import_and_start(*given, design, spans, self.user)
-        else:
-            made = files.import_new(*given, self.user)
-        return Response(serializers.uploaded(*made), status.HTTP_201_CREATED)
+
+class CampaignChangeSerializer(serializers.Serializer):
+    state = serializers.ChoiceField([State.OPEN, State.PAUSED, State.CLOSED], required=False)
+    lang = serializers.CharField(required=False)
+    group = serializers.CharField(required=False, allow_blank=True)
+
+
+class SegmentSerializer(serializers.Serializer):
+    number = serializers.IntegerField()
+    id = serializers.CharField()
+    document = serializers.CharField()
+    source = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    references = serializers.DictField(child=serializers.CharField())
+    outputs = serializers.DictField(child=serializers.CharField())
+
+
+class ProgressSerializer(serializers.Serializer):
+    wanted = serializers.IntegerField()
+    scored = serializers.IntegerField()
+    leased = serializers.IntegerField()
+    vacant = serializers.IntegerField()
+    resting = serializers.IntegerField(help_text="Planned, but not needed for the goal")
+    surplus = serializers.IntegerField()
+    flagged = serializers.IntegerField()
+    simulated = serializers.IntegerField()
+    imported = serializers.IntegerField()
+    complete = serializers.BooleanField()
 
 
 class OneCampaign(AccountView):
-    @extend_schema(responses=serializers.CampaignSerializer)
+    @extend_schema(responses=CampaignSerializer)
     def get(self, request: Request, name: str) -> Response:
-        return Response(serializers.CampaignSerializer(self.campaign(Role.RESEARCHER)).data)
+        return Response(CampaignSerializer(self.campaign(Role.RESEARCHER)).data)
 
-    @extend_schema(
-        request=serializers.CampaignChangeSerializer, responses=serializers.CampaignSerializer
-    )
+    @extend_schema(request=CampaignChangeSerializer, responses=CampaignSerializer)
     def patch(self, request: Request, name: str) -> Response:
         """Pause, close or reopen the campaign, correct its languages, or set its group."""
         campaign = self.campaign(Role.ORGANISER)
-        fields = validated(serializers.CampaignChangeSerializer, request.data)
+        fields = validated(CampaignChangeSerializer, request.data)
         with transaction.atomic():
             if "state" in fields:
                 campaign = campaigns.set_state(campaign, fields["state"])
@@ -70,7 +79,7 @@ class OneCampaign(AccountView):
                 set_group(campaign, fields["group"])
             if "lang" in fields:
                 campaigns.correct_languages(campaign, split_pair(fields["lang"]))
-        return Response(serializers.CampaignSerializer(campaign).data)
+        return Response(CampaignSerializer(campaign).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
@@ -80,44 +89,38 @@ class OneCampaign(AccountView):
 
 
 class Segments(AccountView):
-    @extend_schema(responses=serializers.SegmentSerializer(many=True))
+    @extend_schema(responses=SegmentSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         """The uploaded texts, aligned."""
         dataset = self.campaign(Role.RESEARCHER).dataset
         page = self.paginate_queryset(dataset.segments.order_by("number")) or []
-        rows = serializers.SegmentSerializer(aligned_rows(dataset, page), many=True)
+        rows = SegmentSerializer(aligned_rows(dataset, page), many=True)
         return self.get_paginated_response(rows.data)
 
 
-class Workload(AccountView):
-    @extend_schema(request=serializers.DesignSerializer, responses=serializers.WorkloadSerializer)
-    def post(self, request: Request, name: str) -> Response:
-        """How much work these choices would make. Nothing is changed."""
-        campaign = self.campaign(Role.ORGANISER)
-        fields = validated(serializers.DesignSerializer, request.data)
-        design = serializers.chosen_design(fields, campaign.protocol)
-        return Response(serializers.WorkloadSerializer(planning.workload(campaign, design)).data)
-
-
-class Start(AccountView):
-    @extend_schema(
-        request=serializers.DesignSerializer, responses=serializers.StartedCampaignSerializer
-    )
-    def post(self, request: Request, name: str) -> Response:
-        """Start a draft, and get the annotators' links."""
-        draft = self.campaign(Role.ORGANISER)
-        fields = validated(serializers.DesignSerializer, request.data)
-        campaign = campaigns.start(
-            draft,
-            serializers.chosen_design(fields, draft.protocol),
-            split_pair(fields["lang"]) if fields["lang"] else None,
-            transfers.uploaded_suggestions(fields),
-        )
-        return Response(serializers.StartedCampaignSerializer(campaign).data)
-
-
 class Progress(AccountView):
-    @extend_schema(responses=serializers.ProgressSerializer)
+    @extend_schema(responses=ProgressSerializer)
     def get(self, request: Request, name: str) -> Response:
         campaign = self.campaign(Role.RESEARCHER)
-        return Response(serializers.ProgressSerializer(progress(campaign)).data)
+        return Response(ProgressSerializer(progress(campaign)).data)
+
+
+class Dashboard(AccountView):
+    @extend_schema(responses={200: OpenApiTypes.OBJECT, 202: None})
+    def get(self, request: Request, name: str) -> Response:
+        """Progress, timeline, coverage and projected finish as of `counted_at`, and the verdict.
+
+        A large campaign answers 202 until it has first been counted. Ask again.
+        """
+        campaign = self.campaign(Role.RESEARCHER)
+        if tally := tallying.latest(campaign):
+            return Response(asdict(tally) | {"verdict": goals.verdict_of(campaign)})
+        return Response(status=status.HTTP_202_ACCEPTED, headers={"Retry-After": "2"})
+
+
+urlpatterns = [
+    path("", OneCampaign.as_view(), name="campaign"),
+    path("segments/", Segments.as_view(), name="segments"),
+    path("progress/", Progress.as_view(), name="progress"),
+    path("dashboard/", Dashboard.as_view(), name="dashboard"),
+]

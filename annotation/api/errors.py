@@ -1,3 +1,5 @@
+"""Turns what a view raises into a status and a `detail`."""
+
 import logging
 from typing import Any
 

@@ -4,17 +4,22 @@ from django.http import StreamingHttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotation.actions import audit
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
-from annotation.api.serializers import (
-    ExportQuerySerializer,
-)
+from annotation.formats.peers import WRITERS
 from annotation.models import Role
 from annotation.reports import downloads
 from annotation.transfers import attachment, exported
+
+
+class ExportQuerySerializer(serializers.Serializer):
+    format = serializers.ChoiceField(downloads.export_formats(WRITERS), default="jsonl")
+    names = serializers.BooleanField(default=False, help_text="Not pseudonyms; for organisers")
+    criterion = serializers.CharField(required=False, help_text="For a format that holds one")
 
 
 class Export(AccountView):

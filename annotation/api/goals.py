@@ -1,5 +1,6 @@
 """A campaign's goal, and the verdict on it."""
 
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
@@ -52,3 +53,6 @@ class CampaignGoal(AccountView):
 
 def _described(campaign: Campaign) -> Response:
     return Response({"goal": campaign.goal_definition, "verdict": goals.verdict_of(campaign)})
+
+
+urlpatterns = [path("goal/", CampaignGoal.as_view(), name="goal")]

@@ -1,6 +1,7 @@
 """A campaign's people and their links."""
 
 from django.http import StreamingHttpResponse
+from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -11,19 +12,45 @@ from annotation.actions import audit
 from annotation.actions.members import mailing, people
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
-from annotation.api.serializers import InvitationSerializer, MemberSerializer
 from annotation.formats.contacts import Contact, read_contacts
-from annotation.models import Role
+from annotation.models import Member, Role
+from annotation.protocols.design import MOST_ANNOTATORS
 from annotation.reports.downloads import links_file
 from annotation.transfers import attachment
+
+
+class MemberSerializer(serializers.ModelSerializer):
+    link = serializers.CharField(allow_null=True)
+    seconds_per_item = serializers.FloatField(allow_null=True)
+
+    class Meta:
+        model = Member
+        fields = [
+            *("name", "role", "label", "link", "simulated"),
+            *("answered", "active_seconds", "seconds_per_item", "last_answer_at"),
+        ]
+
+
+class InvitationSerializer(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices, default=Role.ANNOTATOR)
+    count = serializers.IntegerField(default=1, min_value=1, max_value=MOST_ANNOTATORS)
+    labels = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="One link for each name, email address or `Name <address>`, not `count`",
+    )
+
+
+class MailSerializer(serializers.Serializer):
+    member = serializers.CharField(required=False, write_only=True)
+    sent = serializers.IntegerField(read_only=True)
 
 
 class Members(AccountView):
     @extend_schema(responses=MemberSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         """Everyone in the campaign, with each annotator's link and progress."""
-        page = self.paginate_queryset(self.campaign(Role.ORGANISER).members.all())
-        return self.get_paginated_response(MemberSerializer(page, many=True).data)
+        return self.listed(self.campaign(Role.ORGANISER).members.all(), MemberSerializer)
 
     @extend_schema(request=InvitationSerializer, responses={201: MemberSerializer(many=True)})
     def post(self, request: Request, name: str) -> Response:
@@ -59,11 +86,6 @@ class Link(AccountView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class MailSerializer(serializers.Serializer):
-    member = serializers.CharField(required=False, write_only=True)
-    sent = serializers.IntegerField(read_only=True)
-
-
 class Mail(AccountView):
     @extend_schema(request=MailSerializer, responses=MailSerializer)
     def post(self, request: Request, name: str) -> Response:
@@ -80,3 +102,12 @@ class Links(AccountView):
         campaign = self.campaign(Role.ORGANISER)
         audit.record(campaign, "Downloaded the personal links")
         return attachment(links_file(campaign))
+
+
+urlpatterns = [
+    path("members/", Members.as_view(), name="members"),
+    path("members/<slug:member>/", OneMember.as_view(), name="member"),
+    path("members/<slug:member>/link/", Link.as_view(), name="link"),
+    path("links/", Links.as_view(), name="links"),
+    path("links/mail/", Mail.as_view(), name="mail-links"),
+]

@@ -10,6 +10,8 @@ from rest_framework.serializers import Serializer, ValidationError
 
 from annotation.writing import read_json
 
+LARGEST_ID = 2**63 - 1
+
 
 class JSONParser(parsers.JSONParser):
     def parse(self, stream: IO[bytes], media_type: Any = None, parser_context: Any = None) -> Any:

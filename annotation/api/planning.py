@@ -12,7 +12,7 @@ from annotation import access
 from annotation.actions import sizing
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
-from annotation.api.serializers import DesignSerializer, given_protocol
+from annotation.api.setup import DesignSerializer, given_protocol
 from annotation.models import Campaign, Role
 from annotation.protocols.advice import advise
 

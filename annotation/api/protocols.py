@@ -1,6 +1,7 @@
 """A campaign's protocol, as JSON with the same keys as its TOML."""
 
 from django.http import Http404
+from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -31,3 +32,6 @@ def _definition(campaign: Campaign) -> Response:
     if campaign.protocol_version is None:
         raise Http404("This draft has no protocol yet.")
     return Response(campaign.protocol_version.definition)
+
+
+urlpatterns = [path("protocol/", CampaignProtocol.as_view(), name="protocol")]

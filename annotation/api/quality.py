@@ -78,8 +78,9 @@ class Everyone(AccountView):
     @extend_schema(operation_id="campaigns_quality_list", responses=AssessmentSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         """Everyone who has answered, those who failed first. Null means not assessed yet."""
-        page = self.paginate_queryset(assessing.worst_first(self.campaign(Role.ORGANISER)))
-        return self.get_paginated_response(AssessmentSerializer(page, many=True).data)
+        return self.listed(
+            assessing.worst_first(self.campaign(Role.ORGANISER)), AssessmentSerializer
+        )
 
 
 class OneAnnotator(AccountView):

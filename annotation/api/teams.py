@@ -40,8 +40,7 @@ class Tokens(AccountView):
     @extend_schema(responses=TokenSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Your API tokens."""
-        page = self.paginate_queryset(self.user.tokens.all())
-        return self.get_paginated_response(TokenSerializer(page, many=True).data)
+        return self.listed(self.user.tokens.all(), TokenSerializer)
 
     @extend_schema(request=NewTokenSerializer, responses={201: NewTokenSerializer})
     def post(self, request: Request) -> Response:
@@ -63,8 +62,7 @@ class AuditLog(AccountView):
     def get(self, request: Request, name: str) -> Response:
         """Who changed what, newest first."""
         entries = self.campaign(Role.ORGANISER).audit_entries.select_related("actor")
-        page = self.paginate_queryset(entries)
-        return self.get_paginated_response(AuditEntrySerializer(page, many=True).data)
+        return self.listed(entries, AuditEntrySerializer)
 
 
 class Erase(AccountView):

@@ -14,7 +14,7 @@ from annotation.api.parsing import validated
 from annotation.models import Campaign, GoldItem, Mark, Role, Step, Use
 
 
-def text(help_text: str) -> serializers.CharField:
+def _text(help_text: str) -> serializers.CharField:
     return serializers.CharField(
         required=False, allow_blank=True, trim_whitespace=False, help_text=help_text
     )
@@ -29,8 +29,8 @@ class TrainingSerializer(serializers.Serializer):
 class LessonSerializer(serializers.Serializer):
     use = serializers.ChoiceField(Use.choices)
     answers = serializers.DictField(help_text="The expected ones, with one value per output")
-    hint = text("Shown above a tutorial screen")
-    explanation = text("Shown after an attempt in the tutorial")
+    hint = _text("Shown above a tutorial screen")
+    explanation = _text("Shown after an attempt in the tutorial")
     tolerance = serializers.IntegerField(
         required=False, allow_null=True, help_text="Points on a scale; a fifth of it by default"
     )
@@ -40,12 +40,12 @@ class LessonSerializer(serializers.Serializer):
 
 
 class GoldDraftSerializer(LessonSerializer):
-    segment = text("A segment's id. Without one, give the texts.")
+    segment = _text("A segment's id. Without one, give the texts.")
     systems = serializers.ListField(child=serializers.CharField(), required=False)
-    source = text("Typed")  # type: ignore[assignment]
-    reference = text("Typed")
-    outputs = serializers.ListField(child=text("Typed"), required=False)
-    language = text("Of all the typed texts, if they are not in the campaign's languages")
+    source = _text("Typed")  # type: ignore[assignment]
+    reference = _text("Typed")
+    outputs = serializers.ListField(child=_text("Typed"), required=False)
+    language = _text("Of all the typed texts, if they are not in the campaign's languages")
 
 
 class GoldItemSerializer(GoldDraftSerializer):
@@ -87,8 +87,7 @@ class Marks(AccountView):
     @extend_schema(responses=MarkSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         """How everyone did who has finished the qualification round."""
-        page = self.paginate_queryset(Mark.objects.in_campaign(self.campaign(Role.ORGANISER)))
-        return self.get_paginated_response(MarkSerializer(page, many=True).data)
+        return self.listed(Mark.objects.in_campaign(self.campaign(Role.ORGANISER)), MarkSerializer)
 
 
 class Qualified(AccountView):

@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from annotation.actions.running import excluding, late_systems, sharing, withdrawing
 from annotation.actions.setup import copying
 from annotation.api.base import AccountView
+from annotation.api.campaigns import CampaignSerializer
 from annotation.api.parsing import JSONParser, validated
-from annotation.api.serializers import CampaignSerializer
 from annotation.models import Campaign, Role
 from annotation.reports.shortfall import shortfall
 
@@ -74,6 +74,7 @@ class OrganiserView(AccountView):
 
     @property
     def own(self) -> Campaign:
+        """The campaign, for its organiser. It is read anew each time, so it shows a change."""
         return self.campaign(Role.ORGANISER)
 
     def work(self) -> Response:

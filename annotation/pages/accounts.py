@@ -19,6 +19,7 @@ from sesame.utils import get_user
 from annotation.actions import audit
 from annotation.actions.members import accounts, erasing, people
 from annotation.errors import InputError
+from annotation.models.campaigns import INVITATION_PATH
 from annotation.pages.guards import account
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -171,6 +172,8 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
 
 
 urlpatterns = [
+    path("sign-in/link/", sign_in_by_link, name="sign-in-link"),
+    path(f"{INVITATION_PATH}/<slug:key>", invitation, name="invitation"),
     path("account/", own_account, name="account"),
     path("account/email/", change_email, name="change-email"),
     path("account/erase/", erase, name="erase-account"),

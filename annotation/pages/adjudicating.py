@@ -4,7 +4,6 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -15,6 +14,7 @@ from annotation.errors import InputError
 from annotation.models import Campaign, Role, Task
 from annotation.pages.annotating import screen_setup
 from annotation.pages.guards import needs_role
+from annotation.pages.shortcuts import paged
 from annotation.protocols.protocol import Protocol
 from annotation.reports.disagreements import disagreements
 from annotation.reports.side_by_side import side_by_side
@@ -38,7 +38,7 @@ class FinalAnswerForm(forms.Form):
 @needs_role(Role.ORGANISER)
 def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     done = "done" in request.GET
-    page = Paginator(disagreements(campaign, done), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, disagreements(campaign, done), PAGE_SIZE)
     context = {
         "campaign": campaign,
         "done": done,

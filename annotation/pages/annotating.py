@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from annotation import access, languages
 from annotation.actions.members import joining
 from annotation.models import Dataset, Member, Participant
+from annotation.models.campaigns import LINK_PATH
 from annotation.protocols.protocol import Protocol
 from annotation.reports.progress import fair_share
 
@@ -47,14 +48,15 @@ def enter(annotator: Member) -> HttpResponse:
 @never_cache
 def annotate(request: HttpRequest, name: str) -> HttpResponse:
     annotator = access.annotator_in_cookie(request, name)
-    if annotator is None or (protocol := annotator.campaign.protocol) is None:
+    if annotator is None or (version := annotator.campaign.protocol_version) is None:
         return link_needed(request)
     participant = joined(annotator)
     if participant and participant.ending:
         return redirect("finish", name)
     if joining.steps_left(annotator):
         return redirect("welcome", name)
-    campaign = annotator.campaign
+    campaign, protocol = annotator.campaign, version.parsed
+    from_platform = participant and participant.platform_id
     setup = screen_setup(campaign.dataset, protocol) | {
         "annotator": {
             # Unlike an id, this cannot come round again on a rebuilt site at the same address.
@@ -65,12 +67,10 @@ def annotate(request: HttpRequest, name: str) -> HttpResponse:
             "active_seconds": (annotator.seconds_per_item or 0) * annotator.answered,
             "share": fair_share(campaign) if annotator.quota is None else annotator.quota,
         },
-        "protocol_version": campaign.protocol_versions.count(),
+        "protocol_version": version.number,
         "lease_seconds": campaign.lease.total_seconds(),
         "urls": {
-            "finish": reverse("finish", args=[name])
-            if participant and participant.platform_id
-            else None,
+            "finish": reverse("finish", args=[name]) if from_platform else None,
             "claim": reverse("api:claim", args=[name]),
             "judgements": reverse("api:judgements", args=[name]),
         },
@@ -99,3 +99,9 @@ def screen_setup(dataset: Dataset, protocol: Protocol) -> dict[str, Any]:
 
 def link_needed(request: HttpRequest) -> HttpResponse:
     return render(request, "annotate/link_needed.html", status=403)
+
+
+urlpatterns = [
+    path(f"{LINK_PATH}/<str:key>", personal_link, name="personal-link"),
+    path("annotate/<campaign:name>/", annotate, name="annotate"),
+]

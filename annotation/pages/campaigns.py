@@ -4,18 +4,20 @@ from datetime import timedelta
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import access, languages
 from annotation.actions import goals, tallying
 from annotation.actions.setup import campaigns
+from annotation.errors import InputError
 from annotation.models import Campaign, Role, State
-from annotation.pages.forms import LanguagesForm
-from annotation.pages.guards import account, needs_role
+from annotation.pages.design_forms import LanguagesForm
+from annotation.pages.guards import account, button, needs_role
+from annotation.pages.shortcuts import paged
 from annotation.reports import progress
 from annotation.reports.charts.timeline import outline
 from annotation.reports.inbox import remarks
@@ -30,7 +32,7 @@ LINES_PER_PAGE = 10
 def home(request: HttpRequest) -> HttpResponse:
     mine = progress.with_totals(access.campaigns_for(account(request), Role.RESEARCHER))
     context = {
-        "page": Paginator(mine, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": paged(request, mine, PAGE_SIZE),
         "may_create": access.may_create_campaigns(account(request)),
     }
     return render(request, "campaigns/home.html", context)
@@ -50,7 +52,7 @@ def overview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "verdict": goals.verdict_of(campaign),
         "lags": tally and timezone.now() - tally.counted_at > timedelta(seconds=1),
         "line": outline(tally.timeline) if tally else "",
-        "page": Paginator(annotators, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": paged(request, annotators, PAGE_SIZE),
         "remarks": remarks(campaign, handled=False).count(),
     }
     return render(request, "campaigns/overview.html", context)
@@ -69,7 +71,7 @@ def change_state(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @needs_role(Role.RESEARCHER)
 def texts(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     segments = campaign.dataset.segments.order_by("number")
-    page = Paginator(segments, LINES_PER_PAGE).get_page(request.GET.get("page"))
+    page = paged(request, segments, LINES_PER_PAGE)
     context = {
         "campaign": campaign,
         "page": page,
@@ -80,13 +82,19 @@ def texts(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "campaigns/texts.html", context)
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def change_languages(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@button("texts")
+def change_languages(request: HttpRequest, campaign: Campaign) -> str:
     form = LanguagesForm(request.POST)
-    if form.is_valid():
-        campaigns.correct_languages(campaign, form.languages)
-        messages.success(request, "The languages are saved.")
-    else:
-        messages.error(request, "Give the language of the outputs.")
-    return redirect("texts", campaign.name)
+    if not form.is_valid():
+        raise InputError("Give the language of the outputs.")
+    campaigns.correct_languages(campaign, form.languages)
+    return "The languages are saved."
+
+
+urlpatterns = [
+    path("", overview, name="campaign"),
+    path("state/", change_state, name="state"),
+    path("texts/", texts, name="texts"),
+    path("languages/", change_languages, name="languages"),
+]
+site_urlpatterns = [path("", home, name="home")]

@@ -5,12 +5,13 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
+from django.urls import path
 
 from annotation.actions import goals
-from annotation.errors import InputError
 from annotation.models import Campaign, Role, State
 from annotation.pages.guards import needs_role
+from annotation.pages.shortcuts import refusal_on, render_form
 from annotation.protocols.goal import AIMS, Goal, usual_margin
 
 
@@ -43,12 +44,10 @@ class GoalForm(forms.Form):
         if criteria and not goal.criterion:
             self.initial["criterion"] = goal.question(criteria).name
         usual = ", ".join(f"{usual_margin(one):g} for {one.name}" for one in criteria)
-        fields["margin"].help_text = (
-            "A gap too small to matter."
-            f" Empty for the usual{f': {usual}' if usual else ' one on the scale'}."
-            + " In comparisons, 0.1 is 55 wins to 45."
-            * any(one.kind == "preference" for one in criteria)
-        )
+        default = f"the usual: {usual}" if usual else "the usual one on the scale"
+        fields["margin"].help_text = f"A gap too small to matter. Empty for {default}."
+        if any(one.kind == "preference" for one in criteria):
+            fields["margin"].help_text += " In comparisons, 0.1 is 55 wins to 45."
 
     def goal(self) -> Goal:
         chosen = self.cleaned_data
@@ -63,12 +62,13 @@ def goal(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         messages.success(request, "The goal is removed.")
         return redirect("goal", campaign.name)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             goals.set_goal(campaign, form.goal())
             messages.success(request, "The goal is saved.")
             is_imported = campaign.state == State.DRAFT and campaign.imports.exists()
             return redirect("goal", campaign.name) if is_imported else redirect(campaign)
-        except InputError as error:
-            form.add_error(None, str(error))
     context = {"campaign": campaign, "form": form, "verdict": goals.verdict_of(campaign)}
-    return render(request, "goals/page.html", context, status=400 if form.errors else 200)
+    return render_form(request, "goals/page.html", context)
+
+
+urlpatterns = [path("goal/", goal, name="goal")]

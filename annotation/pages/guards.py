@@ -10,12 +10,13 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation import access
 from annotation.errors import InputError
-from annotation.models import Role
+from annotation.models import Campaign, Role
 
 View = Callable[..., HttpResponseBase]
 
@@ -25,8 +26,8 @@ def account(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def needs_role(role: Role) -> Callable[[View], View]:
-    """Hand the view its campaign. An action that is refused goes back to the campaign's page."""
+def needs_role(role: Role, back_to: str = "campaign") -> Callable[[View], View]:
+    """Hand the view its campaign. If an action refuses, the page `back_to` gives its reason."""
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -37,15 +38,28 @@ def needs_role(role: Role) -> Callable[[View], View]:
                 return view(request, campaign, **parts)
             except InputError as error:
                 messages.error(request, str(error))
-                return redirect(campaign)
+                return redirect(back_to, campaign.name)
 
         return never_cache(login_required(require_http_methods(["GET", "HEAD", "POST"])(guarded)))
 
     return decorate
 
 
-def go_on(request: HttpRequest, page: str, name: str) -> HttpResponse:
-    """Redirect after a form. A script that followed one would use up the next page's messages."""
-    if "Stay-On-Page" in request.headers:
-        return HttpResponse(status=204, headers={"Next-Page": reverse(page, args=[name])})
-    return redirect(page, name)
+def button(back_to: str) -> Callable[[Callable[..., str]], View]:
+    """For an organiser's POST that does one thing. The view returns what to tell them."""
+
+    def decorate(view: Callable[..., str]) -> View:
+        @wraps(view)
+        def pressed(request: HttpRequest, campaign: Campaign, **parts: Any) -> HttpResponse:
+            messages.success(request, view(request, campaign, **parts))
+            return redirect(_named_page(request) or reverse(back_to, args=[campaign.name]))
+
+        return require_POST(needs_role(Role.ORGANISER, back_to)(pressed))
+
+    return decorate
+
+
+def _named_page(request: HttpRequest) -> str | None:
+    """A button that stands on another page than its usual one names that page as `next`."""
+    page = request.POST.get("next", "")
+    return page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else None

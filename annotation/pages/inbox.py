@@ -1,6 +1,5 @@
 """Annotators' flags, skips and comments."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -8,6 +7,7 @@ from django.urls import path
 from annotation.actions.running.inbox import set_handled
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role
+from annotation.pages.shortcuts import paged
 from annotation.reports.inbox import described, remarks
 from annotation.writing import is_number
 
@@ -21,7 +21,7 @@ def inbox(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         ids = [int(one) for one in request.POST.getlist("judgement") if is_number(one)]
         set_handled(campaign, ids, not done)
         return redirect(request.get_full_path())
-    page = Paginator(remarks(campaign, done), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, remarks(campaign, done), PAGE_SIZE)
     context = {
         "campaign": campaign,
         "done": done,

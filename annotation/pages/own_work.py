@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotation import access
 from annotation.models import Member, Participant
+from annotation.pages.annotating import link_needed
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -15,7 +16,7 @@ from annotation.models import Member, Participant
 def own_work(request: HttpRequest, name: str) -> HttpResponse:
     annotator = access.annotator_in_cookie(request, name)
     if annotator is None:
-        return render(request, "annotate/link_needed.html", status=403)
+        return link_needed(request)
     work = [one for one in _in_this_browser(request) if _same_person(one, annotator)]
     # For whoever came by a join link, the cookie may be the only way back to their work and pay.
     joined = Participant.objects.filter(member__in=work, joined_at__isnull=False)

@@ -2,23 +2,20 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.actions import audit
 from annotation.actions.members import erasing, mailing, people
-from annotation.errors import InputError
 from annotation.formats.contacts import Contact, read_contacts
 from annotation.models import Campaign, Role
-from annotation.pages.guards import account, needs_role
+from annotation.pages.guards import account, button, needs_role
+from annotation.pages.shortcuts import paged, refusal_on, render_form
 from annotation.protocols.design import MOST_ANNOTATORS
 from annotation.reports.downloads import links_file
 from annotation.transfers import attachment
-
-PAGE_SIZE = 50
 
 
 class InviteForm(forms.Form):
@@ -42,13 +39,11 @@ class InviteForm(forms.Form):
 def members(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = InviteForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             added = mailing.invite_contacts(campaign, form.cleaned_data["role"], form.contacts)
             names = people.span(added)
             messages.success(request, f"Added {names}. Send each person their own link.")
             return redirect("people", campaign.name)
-        except InputError as error:
-            form.add_error(None, str(error))
     annotators = campaign.annotators.select_related("participant").order_by("imported", "id")
     team = campaign.members.exclude(role=Role.ANNOTATOR)
     context = {
@@ -56,10 +51,10 @@ def members(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "unsent": mailing.unsent(campaign).count(),
         "campaign": campaign,
         "form": form,
-        "page": Paginator(annotators, PAGE_SIZE).get_page(request.GET.get("page")),
-        "team": Paginator(team, PAGE_SIZE).get_page(request.GET.get("team-page")),
+        "page": paged(request, annotators),
+        "team": paged(request, team, parameter="team-page"),
     }
-    return render(request, "campaigns/people.html", context, status=400 if form.errors else 200)
+    return render_form(request, "campaigns/people.html", context)
 
 
 @require_safe
@@ -69,20 +64,16 @@ def links(request: HttpRequest, campaign: Campaign) -> StreamingHttpResponse:
     return attachment(links_file(campaign), for_people=True)
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def renew_link(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse:
+@button("people")
+def renew_link(request: HttpRequest, campaign: Campaign, member: str) -> str:
     people.renew_link(campaign, member)
-    messages.success(request, f"{member} has a new link. The old one no longer works.")
-    return redirect("people", campaign.name)
+    return f"{member} has a new link. The old one no longer works."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def remove(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse:
+@button("people")
+def remove(request: HttpRequest, campaign: Campaign, member: str) -> str:
     people.remove(campaign, member)
-    messages.success(request, f"{member} is removed.")
-    return redirect("people", campaign.name)
+    return f"{member} is removed."
 
 
 @require_POST
@@ -92,31 +83,22 @@ def annotate_yourself(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return redirect("personal-link", annotator.key)
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def revoke_link(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse:
+@button("people")
+def revoke_link(request: HttpRequest, campaign: Campaign, member: str) -> str:
     people.revoke_link(campaign, member)
-    messages.success(request, f"The link of {member} no longer works. Their work is kept.")
-    return redirect("people", campaign.name)
+    return f"The link of {member} no longer works. Their work is kept."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def erase(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse:
+@button("people")
+def erase(request: HttpRequest, campaign: Campaign, member: str) -> str:
     erased = " and ".join(one.name for one in erasing.erase_annotator(campaign, member))
-    messages.success(request, f"What identified {erased} is erased. The judgements are kept.")
-    return redirect("people", campaign.name)
+    return f"What identified {erased} is erased. The judgements are kept."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def mail_links(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    try:
-        sent = mailing.send_links(campaign, request.POST.get("member"))
-        messages.success(request, f"Sent {sent} email{'s' * (sent != 1)}.")
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("people", campaign.name)
+@button("people")
+def mail_links(request: HttpRequest, campaign: Campaign) -> str:
+    sent = mailing.send_links(campaign, request.POST.get("member"))
+    return f"Sent {sent} email{'s' * (sent != 1)}."
 
 
 urlpatterns = [

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.urls import path
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
@@ -14,7 +15,7 @@ from annotation import access
 from annotation.actions import sizing
 from annotation.errors import InputError
 from annotation.models import Campaign, Judgement, Role, State
-from annotation.pages.forms import DesignForm
+from annotation.pages.design_forms import DesignForm
 from annotation.pages.guards import account, needs_role
 from annotation.protocols.advice import Advice, advise
 from annotation.protocols.checks import tested_questions
@@ -83,3 +84,6 @@ def _design(request: HttpRequest, campaign: Campaign) -> Design:
     if not (form := DesignForm(campaign, request.GET)).is_valid():
         raise InputError("Correct the choices above first.")
     return form.design()
+
+
+urlpatterns = [path("advice/", advice, name="advice")]

@@ -21,7 +21,7 @@ from annotation.errors import ConflictError, InputError
 from annotation.formats.protocol_toml import read_protocol, write_protocol
 from annotation.models import Campaign, Role, State
 from annotation.pages.annotating import screen_setup
-from annotation.pages.forms import OWN_PROTOCOL, USUAL_PROTOCOLS
+from annotation.pages.design_forms import OWN_PROTOCOL, USUAL_PROTOCOLS
 from annotation.pages.guards import View, needs_role
 from annotation.protocols import catalogue
 from annotation.protocols.protocol import MOST_OUTPUTS, Protocol, presets

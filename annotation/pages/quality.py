@@ -4,7 +4,6 @@ import re
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -12,13 +11,12 @@ from django.views.decorators.http import require_safe
 from rapidfuzz.distance import Levenshtein
 
 from annotation.actions import assessing
-from annotation.errors import InputError
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role
+from annotation.pages.shortcuts import paged, refusal_on, render_form
 from annotation.protocols.checks import HIGHEST_RATE, default_rate
 from annotation.writing import WORD
 
-PAGE_SIZE = 50
 PIECE = re.compile(rf"(?:{WORD.pattern})\s*")
 
 
@@ -32,23 +30,21 @@ class RateForm(forms.Form):
 def everyone(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = RateForm(request.POST or None, initial={"check_rate": campaign.check_rate})
     if form.is_valid():
-        try:
+        with refusal_on(form):
             assessing.set_check_rate(campaign, form.cleaned_data["check_rate"])
             messages.success(
                 request, "The rate is saved. It holds from each person’s next screens."
             )
             return redirect("quality", campaign.name)
-        except InputError as error:
-            form.add_error(None, str(error))
     people = assessing.worst_first(campaign)
     context = {
         "campaign": campaign,
         "form": form,
         "usual_rate": campaign.protocol and default_rate(campaign.protocol),
         "counts": assessing.counts(campaign),
-        "page": Paginator(people, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": paged(request, people),
     }
-    return render(request, "quality/everyone.html", context, status=400 if form.errors else 200)
+    return render_form(request, "quality/everyone.html", context)
 
 
 @require_safe
@@ -57,7 +53,7 @@ def one_annotator(request: HttpRequest, campaign: Campaign, member: str) -> Http
     annotator = get_object_or_404(campaign.annotators, name=member)
     quality = assessing.details(annotator)
     misses_first = sorted(quality["items"], key=lambda item: item["outcome"] == "hit")
-    page = Paginator(misses_first, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, misses_first)
     for item in page:
         item["pieces"] = _changes(item["text"] or "", item["damaged_text"] or "")
     context = {"campaign": campaign, "annotator": annotator, "quality": quality, "page": page}

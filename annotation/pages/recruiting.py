@@ -6,15 +6,15 @@ from django import forms
 from django.contrib import messages
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from annotation.actions import audit
 from annotation.actions.members import recruiting
-from annotation.errors import InputError
 from annotation.models import Campaign, Ending, Platform, Role
-from annotation.pages.guards import needs_role
+from annotation.pages.guards import button, needs_role
+from annotation.pages.shortcuts import refusal_on, render_form
 from annotation.reports.participants import participants_file
 from annotation.transfers import attachment
 
@@ -73,24 +73,20 @@ def join_link(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = JoinLinkForm(request.POST or None, initial=initial)
     if form.is_valid():
         codes = {ending: form.cleaned_data.pop(ending) for ending in Ending.values}
-        try:
+        with refusal_on(form):
             recruiting.set_join_link(campaign, form.cleaned_data | {"codes": codes})
             messages.success(request, "The join link is saved.")
             return redirect("join-link", campaign.name)
-        except InputError as error:
-            form.add_error(None, str(error))
     context = {"campaign": campaign, "form": form, "recruitment": recruitment}
     context["checks_warning"] = recruiting.checks_warning(recruiting.recruitment_of(campaign))
     context["joined"] = recruitment.places_taken()
-    return render(request, "joining/link.html", context, status=400 if form.errors else 200)
+    return render_form(request, "joining/link.html", context)
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def renew_join_link(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@button("join-link")
+def renew_join_link(request: HttpRequest, campaign: Campaign) -> str:
     recruiting.renew_join_link(campaign)
-    messages.success(request, "The join link is new. The old one no longer works.")
-    return redirect("join-link", campaign.name)
+    return "The join link is new. The old one no longer works."
 
 
 @needs_role(Role.ORGANISER)
@@ -100,14 +96,12 @@ def consent(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     initial = {"consent": recruitment.consent, "questions": "\n".join(lines)}
     form = WelcomeForm(request.POST or None, initial=initial)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             recruiting.set_welcome(campaign, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect("consent", campaign.name)
-        except InputError as error:
-            form.add_error(None, str(error))
     context = {"campaign": campaign, "form": form}
-    return render(request, "joining/consent.html", context, status=400 if form.errors else 200)
+    return render_form(request, "joining/consent.html", context)
 
 
 @require_safe

@@ -1,4 +1,4 @@
-"""The report page, and the wait for a report that is being built."""
+"""The report as a page and as a file, and the wait while it is being built."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -17,8 +17,10 @@ from annotation.models import Campaign, Role
 from annotation.pages.filters import filter_context, setting_fields
 from annotation.pages.guards import View, needs_role
 from annotation.reports.explorer.query import Exploration
+from annotation.reports.files import report_file
 from annotation.reports.renderings.html import page_context
 from annotation.reports.settings import Filters, Settings
+from annotation.transfers import attachment
 
 WAIT_SECONDS = 3
 
@@ -47,19 +49,6 @@ def patient(fall_back_to: str) -> Callable[[View], View]:
     return decorate
 
 
-def with_report(view: View) -> View:
-    """Under `needs_role`, also hand a view the report for the settings in its URL."""
-
-    @patient("report")
-    @wraps(view)
-    def given(request: HttpRequest, campaign: Campaign, **parts: Any) -> HttpResponseBase:
-        settings = Settings.from_query(waiting.choices(request.GET, "chart"))
-        ready = waiting.ready(request, campaign, "report", settings, WAIT_SECONDS)
-        return view(request, campaign, ready.report, **parts)
-
-    return given
-
-
 @require_safe
 @needs_role(Role.RESEARCHER)
 @patient("report")
@@ -85,4 +74,16 @@ def report(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "report/page.html", context)
 
 
-urlpatterns = [path("report/", report, name="report")]
+@require_safe
+@needs_role(Role.RESEARCHER)
+@patient("report")
+def download_report(request: HttpRequest, campaign: Campaign, format: str) -> HttpResponseBase:
+    settings = Settings.from_query(waiting.choices(request.GET, "chart"))
+    ready = waiting.ready(request, campaign, "report", settings, WAIT_SECONDS)
+    return attachment(report_file(ready.report, format, request.GET.get("chart")), for_people=True)
+
+
+urlpatterns = [
+    path("report/", report, name="report"),
+    path("report.<slug:format>", download_report, name="download-report"),
+]

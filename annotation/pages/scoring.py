@@ -17,6 +17,7 @@ from annotation.errors import ConflictError, InputError
 from annotation.models import Campaign, Role
 from annotation.pages.campaigns import LINES_PER_PAGE
 from annotation.pages.guards import account, needs_role
+from annotation.pages.shortcuts import posted, render_form
 from annotation.transfers import uploaded_training_text
 from metrics.scores import Option
 from metrics.scores.flags import MEANINGS
@@ -31,8 +32,8 @@ LINES_LINKED = 8
 
 
 class OptionsForm(forms.Form):
-    def __init__(self, offer: Offer, *posted: Any, initial: dict[str, Any]) -> None:
-        super().__init__(*posted)
+    def __init__(self, offer: Offer, *given: Any, initial: dict[str, Any]) -> None:
+        super().__init__(*given)
         self.initial = initial
         self._offer = offer
         self.fields |= {name: _field(option) for name, option in offer.options.items()}
@@ -110,12 +111,12 @@ def metric(request: HttpRequest, campaign: Campaign, metric: str) -> HttpRespons
     offer = state.offer
     if not offer or (offer.obstacle and not offer.obstacle.is_lifted_by_upload):
         return render(request, "metrics/one.html", context)
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
     stored = state.scores[0].options if state.scores else {}
-    form = OptionsForm(offer, *posted, initial=last_asked_options(offer) or stored)
-    if posted and offer.is_judge:
+    form = OptionsForm(offer, *posted(request), initial=last_asked_options(offer) or stored)
+    if form.is_bound and offer.is_judge:
         access.campaign_for(account(request), campaign.name, Role.ORGANISER)
     if form.is_valid():
+        # A judge runs only after its size was shown; the button then sends that many calls.
         agreed = request.POST.get("calls", "")
         try:
             if offer.is_judge and not (agreed.isdecimal() and len(agreed) < 10):
@@ -132,7 +133,7 @@ def metric(request: HttpRequest, campaign: Campaign, metric: str) -> HttpRespons
             form.add_error(None, str(error))
     trained_on = dataset.training_texts.filter(metric=metric).values("filename", "lines").first()
     context |= {"form": form, "trained_on": trained_on, "sized": "sizes" in context}
-    return render(request, "metrics/one.html", context, status=400 if form.errors else 200)
+    return render_form(request, "metrics/one.html", context)
 
 
 @needs_role(Role.RESEARCHER)

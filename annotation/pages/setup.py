@@ -3,15 +3,16 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import languages, transfers
 from annotation.actions.setup import campaigns, planning
-from annotation.errors import InputError
 from annotation.models import Campaign, Role, State
-from annotation.pages.forms import DesignForm, LanguagesForm
-from annotation.pages.guards import account, go_on, needs_role
+from annotation.pages.design_forms import DesignForm, LanguagesForm
+from annotation.pages.guards import account, needs_role
 from annotation.pages.planner import PlannerForm
+from annotation.pages.shortcuts import go_on, posted, refusal_on
 from annotation.reports.texts import sample_rows
 
 
@@ -19,17 +20,14 @@ from annotation.reports.texts import sample_rows
 def set_up(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if campaign.state != State.DRAFT:
         return redirect(campaign)
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = DesignForm(campaign, *posted)
-    language_form = LanguagesForm(*posted, initial=vars(campaign.dataset))  # type: ignore[misc]
+    form = DesignForm(campaign, *posted(request))
+    language_form = LanguagesForm(*posted(request), initial=vars(campaign.dataset))  # type: ignore[misc]
     if form.is_valid() and language_form.is_valid():
-        try:
+        with refusal_on(form):
             suggestions = transfers.uploaded_suggestions(form.cleaned_data)
             campaigns.start(campaign, form.design(), language_form.languages, suggestions)
             messages.success(request, "The campaign is open. Send each annotator their own link.")
             return go_on(request, "people", campaign.name)
-        except InputError as error:
-            form.add_error(None, str(error))
     segments = campaign.dataset.segments.filter(tutorial=False)
     rows = sample_rows(campaign.dataset)
     context = {
@@ -43,7 +41,7 @@ def set_up(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "rows": rows,
         "files": list(zip(*(row.labelled_texts for row in rows), strict=True)),
     }
-    return render(request, "setup/design.html", context, status=400 if posted else 200)
+    return render(request, "setup/design.html", context, status=400 if form.is_bound else 200)
 
 
 @require_safe
@@ -51,11 +49,10 @@ def set_up(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def workload(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """The part of the set-up page that follows the organiser's choices."""
     form = DesignForm(campaign, request.GET)
-    try:
-        work = planning.workload(campaign, form.design()) if form.is_valid() else None
-    except InputError as error:
-        work = None
-        form.add_error(None, str(error))
+    work = None
+    if form.is_valid():
+        with refusal_on(form):
+            work = planning.workload(campaign, form.design())
     return render(request, "setup/workload.html", {"work": work, "form": form})
 
 
@@ -65,3 +62,10 @@ def discard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     campaigns.discard_draft(campaign)
     messages.success(request, f"The draft {campaign.name} is discarded.")
     return redirect("home")
+
+
+urlpatterns = [
+    path("set-up/", set_up, name="set-up"),
+    path("workload/", workload, name="workload"),
+    path("discard/", discard, name="discard"),
+]

@@ -1,7 +1,6 @@
 """The audit log, and deleting a campaign."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -11,15 +10,14 @@ from annotation.actions.setup import deleting
 from annotation.errors import InputError
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role
-
-PAGE_SIZE = 50
+from annotation.pages.shortcuts import paged
 
 
 @require_safe
 @needs_role(Role.ORGANISER)
 def audit_log(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     entries = campaign.audit_entries.select_related("actor")
-    page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, entries)
     return render(request, "teams/audit.html", {"campaign": campaign, "page": page})
 
 

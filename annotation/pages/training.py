@@ -3,22 +3,20 @@
 from typing import Any, cast
 
 from django import forms
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from annotation.actions.setup import gold
 from annotation.errors import InputError
 from annotation.models import Campaign, Mark, Role, State, Use
 from annotation.pages.annotating import screen_setup
-from annotation.pages.guards import needs_role
+from annotation.pages.guards import button, needs_role
+from annotation.pages.shortcuts import paged, refusal_on, render_form
 from annotation.protocols.lessons import built_in
 from annotation.protocols.protocol import Protocol
-
-PAGE_SIZE = 50
+from annotation.templatetags.figures import letter
 
 
 class ChangeForm(forms.Form):
@@ -72,7 +70,7 @@ class TextsForm(forms.Form):
 
 
 def _lettered(label: str, at: int, protocol: Protocol) -> str:
-    return f"{label} {chr(ord('A') + at)}" if protocol.outputs > 1 else label
+    return f"{label} {letter(at)}" if protocol.outputs > 1 else label
 
 
 @needs_role(Role.ORGANISER)
@@ -86,25 +84,22 @@ def training(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     texts_form = TextsForm(protocol, None if on_segment else request.POST or None)
     form = segment_form if on_segment else texts_form
     if form.is_valid():
-        try:
+        with refusal_on(form):
             screen, material = gold.blank_screen(campaign, form.material())
             url = reverse("api:gold-items", args=[campaign.name])
             return _editor(request, campaign, {"screen": screen}, "POST", url, material)
-        except InputError as error:
-            form.add_error(None, str(error))
     items = gold.described(campaign, list(campaign.gold_items.select_related("task")))
     typed = [item.get("outputs") for item in items]
     context = {
         "campaign": campaign,
         "items": {use: [item for item in items if item["use"] == use] for use in Use.values},
         "offers_built_in": any(one.outputs not in typed for one in built_in(protocol)),
+        "form": form,
         "segment_form": segment_form,
         "texts_form": texts_form,
-        "page": Paginator(Mark.objects.in_campaign(campaign), PAGE_SIZE).get_page(
-            request.GET.get("page")
-        ),
+        "page": paged(request, Mark.objects.in_campaign(campaign)),
     }
-    return render(request, "training/page.html", context, status=400 if form.errors else 200)
+    return render_form(request, "training/page.html", context)
 
 
 @require_safe
@@ -136,26 +131,21 @@ def _editor(
     return render(request, "training/editor.html", context)
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def change(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@button("training")
+def change(request: HttpRequest, campaign: Campaign) -> str:
     form = ChangeForm(request.POST)
-    try:
-        if not form.is_valid():
-            raise InputError("The pass mark is a whole number from 0 to 100.")
-        given = form.cleaned_data
-        if given["built_in"]:
-            gold.add_built_in(campaign)
-        elif given["remove"]:
-            gold.remove(campaign, given["remove"])
-        elif given["let_through"]:
-            gold.let_through(campaign, given["let_through"])
-        else:
-            gold.set_up(campaign, given["tutorial"], given["qualification"], given["pass_mark"])
-        messages.success(request, "Saved.")
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("training", campaign.name)
+    if not form.is_valid():
+        raise InputError("The pass mark is a whole number from 0 to 100.")
+    given = form.cleaned_data
+    if given["built_in"]:
+        gold.add_built_in(campaign)
+    elif given["remove"]:
+        gold.remove(campaign, given["remove"])
+    elif given["let_through"]:
+        gold.let_through(campaign, given["let_through"])
+    else:
+        gold.set_up(campaign, given["tutorial"], given["qualification"], given["pass_mark"])
+    return "Saved."
 
 
 urlpatterns = [

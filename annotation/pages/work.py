@@ -4,23 +4,18 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
-from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_POST
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
 
 from annotation.actions.running import excluding, late_systems, sharing, withdrawing
 from annotation.actions.setup import copying
-from annotation.errors import InputError
 from annotation.models import Assignment, Campaign, Role, State
-from annotation.pages.guards import account, needs_role
+from annotation.pages.guards import account, button, needs_role
 from annotation.pages.planner import PlannerForm
+from annotation.pages.shortcuts import paged, refusal_on, render_form
 from annotation.reports.shortfall import listed_places, shortfall
-
-PAGE_SIZE = 50
 
 
 class SharingForm(forms.Form):
@@ -75,12 +70,11 @@ def work(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if campaign.budget is None:
         del form.fields["budget"]
     if form.is_valid():
-        try:
+        with refusal_on(form):
             sharing.change_sharing(campaign, **form.cleaned_data)
-            return _done(request, campaign, "The changes are saved.")
-        except InputError as error:
-            form.add_error(None, str(error))
-    page = Paginator(campaign.annotators, PAGE_SIZE).get_page(request.GET.get("page"))
+            messages.success(request, "The changes are saved.")
+            return redirect("work", campaign.name)
+    page = paged(request, campaign.annotators)
     leases = Assignment.objects.leased().filter(annotator__in=list(page))
     in_hand = dict(leases.values_list("annotator").annotate(Count("pk")))
     listed = listed_places(list(page))
@@ -93,7 +87,7 @@ def work(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "warning": shortfall(campaign).warning,
         "waiting_systems": late_systems.waiting_systems(campaign),
     }
-    return render(request, "work/page.html", context, status=400 if form.errors else 200)
+    return render_form(request, "work/page.html", context)
 
 
 @needs_role(Role.ORGANISER)
@@ -101,94 +95,80 @@ def terms(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse
     annotator = get_object_or_404(campaign.annotators, name=member)
     form = TermsForm(campaign, request.POST or None, initial=vars(annotator))
     if form.is_valid():
-        try:
+        with refusal_on(form):
             sharing.change_terms(campaign, member, **form.cleaned_data)
-            return _done(request, campaign, f"The changes for {member} are saved.")
-        except InputError as error:
-            form.add_error(None, str(error))
+            messages.success(request, f"The changes for {member} are saved.")
+            return redirect("work", campaign.name)
     context = {"campaign": campaign, "annotator": annotator, "form": form}
-    return render(request, "work/annotator.html", context, status=400 if form.errors else 200)
+    return render_form(request, "work/annotator.html", context)
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def exclude(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse:
+@button("work")
+def exclude(request: HttpRequest, campaign: Campaign, member: str) -> str:
     excluding.exclude(campaign, member, request.POST.get("reason", "").strip())
-    return _done(
-        request, campaign, f"{member} is excluded. Their answers are kept, but not scored."
-    )
+    _warn_of_shortfall(request, campaign)
+    return f"{member} is excluded. Their answers are kept, but not scored."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def reinstate(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse:
+@button("work")
+def reinstate(request: HttpRequest, campaign: Campaign, member: str) -> str:
     excluding.reinstate(campaign, member)
-    return _done(request, campaign, f"{member} is reinstated, and their answers count again.")
+    _warn_of_shortfall(request, campaign)
+    return f"{member} is reinstated, and their answers count again."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def release(request: HttpRequest, campaign: Campaign, member: str) -> HttpResponse:
+@button("work")
+def release(request: HttpRequest, campaign: Campaign, member: str) -> str:
     sharing.release(campaign, member)
-    return _done(request, campaign, f"The unfinished work of {member} is released.")
+    return f"The unfinished work of {member} is released."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def deal(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@button("work")
+def deal(request: HttpRequest, campaign: Campaign) -> str:
     sharing.deal_again(campaign)
-    return _done(request, campaign, "What is left is dealt out again.")
+    return "What is left is dealt out again."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def add_system(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@button("work")
+def add_system(request: HttpRequest, campaign: Campaign) -> str:
     more = late_systems.add_system(campaign, name := request.POST.get("system", ""))
-    return _done(request, campaign, f"{name} joins the work. Judgements added: {more:,}.")
+    return f"{name} joins the work. Judgements added: {more:,}."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def withdraw(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@button("work")
+def withdraw(request: HttpRequest, campaign: Campaign) -> str:
     keys = withdrawing.withdraw(campaign, request.POST.get("segment", "").strip())
-    return _done(request, campaign, f"Withdrawn: {_segments(keys)}.")
+    _warn_of_shortfall(request, campaign)
+    return f"Withdrawn: {_segments(keys)}."
 
 
-@require_POST
-@needs_role(Role.ORGANISER)
-def restore(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@button("work")
+def restore(request: HttpRequest, campaign: Campaign) -> str:
     keys = withdrawing.restore(campaign, request.POST.get("segment", ""))
-    return _done(request, campaign, f"Restored: {_segments(keys)}.")
+    return f"Restored: {_segments(keys)}."
 
 
 @needs_role(Role.ORGANISER)
 def copy(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = CopyForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusal_on(form, "name"):
             draft = copying.copy_campaign(campaign, **form.cleaned_data, organiser=account(request))
             messages.success(request, f"{draft.name} is set up like {campaign.name}.")
             return redirect("set-up" if form.cleaned_data["with_texts"] else "import", draft.name)
-        except InputError as error:
-            form.add_error("name", str(error))
     context = {"campaign": campaign, "form": form}
-    return render(request, "work/copy.html", context, status=400 if form.errors else 200)
+    return render_form(request, "work/copy.html", context)
 
 
 def _segments(keys: list[str]) -> str:
     return f"segment {keys[0]}" if len(keys) == 1 else f"{len(keys)} segments that share a screen"
 
 
-def _done(request: HttpRequest, campaign: Campaign, message: str) -> HttpResponse:
-    """Other pages post here too, and name themselves as `next`."""
-    messages.success(request, message)
-    back = request.POST.get("next", "")
-    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
-        return redirect(reverse("work", args=[campaign.name]))
+def _warn_of_shortfall(request: HttpRequest, campaign: Campaign) -> None:
+    """The Work page shows it anyway, but a button elsewhere leads back to its own page."""
     campaign.refresh_from_db()
-    if warning := shortfall(campaign).warning:  # the Work page would have shown it
+    if "next" in request.POST and (warning := shortfall(campaign).warning):
         messages.warning(request, warning)
-    return redirect(back)
 
 
 urlpatterns = [

@@ -16,7 +16,9 @@ from django.core import mail
 from django.test import Client
 from lxml import html
 
-from annotation.actions import accounts, mailing, people, scoring, sharing
+from annotation.actions import scoring
+from annotation.actions.members import accounts, mailing, people
+from annotation.actions.running import sharing
 from annotation.formats.peers import WRITERS
 from annotation.reports.downloads import export_formats
 from annotation.reports.files import PICTURE_TYPES, REPORT_FORMATS

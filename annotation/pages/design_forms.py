@@ -1,14 +1,11 @@
-"""The organiser's forms. They only parse; the actions decide what is allowed."""
+"""What an organiser chooses before the start. The actions decide what is allowed."""
 
-from dataclasses import replace
 from typing import Any
 
 from django import forms
 
 from annotation.actions.setup.planning import copied_choices
 from annotation.actions.setup.prefilling import judges_with_spans
-from annotation.formats.hints import typed_hints
-from annotation.formats.records import Hints
 from annotation.models import Campaign
 from annotation.protocols import catalogue
 from annotation.protocols.checks import HIGHEST_RATE
@@ -18,83 +15,6 @@ from annotation.protocols.spans import named_typology
 
 OWN_PROTOCOL = "own"
 USUAL_PROTOCOLS = ["adequacy-fluency", "pairwise", "mqm"]
-
-
-class ManyFilesInput(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class ManyFiles(forms.FileField):
-    widget = ManyFilesInput
-
-    def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        clean_one = super().clean
-        return [one for file in data or [None] if (one := clean_one(file)) is not None]
-
-
-def _files(label: str, help_text: str) -> ManyFiles:
-    return ManyFiles(required=False, allow_empty_file=True, label=label, help_text=help_text)
-
-
-def _typed(label: str, help_text: str) -> forms.CharField:
-    return forms.CharField(required=False, label=label, help_text=help_text)
-
-
-class FilesForm(forms.Form):
-    source = forms.FileField(
-        required=False,
-        allow_empty_file=True,
-        label="Source",
-        help_text="The text that the systems were given.",
-    )
-    systems = _files("System outputs", "One file for each system, which is named after its file.")
-    references = _files("References", "Optional. BLEU and chrF need at least one.")
-    documents = forms.FileField(
-        required=False,
-        allow_empty_file=True,
-        label="Document ids",
-        help_text="Optional. For each line, the document that it belongs to.",
-    )
-    other_files = _files(
-        "Other files",
-        "Spreadsheets, JSON, WMT XML or SGML, zips, the media that source lines name, Appraise or"
-        " Pearmut campaigns, judgements, metric scores, or an archive. The format is recognised.",
-    )
-    lang = _typed("Language pair", "Such as en-de. It picks one pair from a file that has several.")
-    first_item = forms.TypedChoiceField(
-        label="Items count from",
-        required=False,
-        coerce=int,
-        empty_value=None,
-        choices=[("", "Work it out"), (0, 0), (1, 1)],
-    )
-    system = _typed("System", "For a table that names none.")
-    criterion = _typed("Criterion", "For a table with a column for each annotator or system.")
-    ranges = _typed("Ranges of ratings", "Such as: adequacy=1..5, score=0..100")
-    lower_is_better = _typed("Lower is better for", "Ratings or metrics, such as: errors, TER")
-    choose_columns = forms.BooleanField(label="Let me say what each column holds", required=False)
-
-    def hints(self) -> Hints:
-        given, columns = self.cleaned_data, self.data.getlist("columns")  # type: ignore[attr-defined]
-        hints = typed_hints(
-            columns=columns,
-            **{name: given[name] for name in ("lang", "system", "criterion", "first_item")},
-            ranges=_listed(given["ranges"]),
-            lower_is_better=_listed(given["lower_is_better"]),
-        )
-        return replace(hints, choose_columns=given["choose_columns"] and not columns)
-
-
-class NewCampaignForm(FilesForm):
-    name = forms.CharField(
-        label="Campaign name",
-        help_text="It becomes part of the links, so no spaces: wmt23-en-de, for example.",
-        widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}),
-    )
-
-
-def _listed(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 def _language_field(label: str, **options: Any) -> forms.CharField:
