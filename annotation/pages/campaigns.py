@@ -1,9 +1,11 @@
 """The list of campaigns, and watching and steering one."""
 
 from datetime import timedelta
+from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -18,7 +20,7 @@ from annotation.models import Campaign, Role, State
 from annotation.pages.design_forms import LanguagesForm
 from annotation.pages.guards import account, button, needs_role
 from annotation.pages.shortcuts import paged
-from annotation.reports import progress
+from annotation.pages.totals import with_quick_totals
 from annotation.reports.charts.timeline import outline
 from annotation.reports.inbox import remarks
 from annotation.reports.texts import aligned_rows
@@ -30,9 +32,12 @@ LINES_PER_PAGE = 10
 @require_safe
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
-    mine = progress.with_totals(access.campaigns_for(account(request), Role.RESEARCHER))
+    page = paged(request, access.campaigns_for(account(request), Role.RESEARCHER), PAGE_SIZE)
+    listed = with_quick_totals(cast(QuerySet[Campaign], page.object_list))
     context = {
-        "page": paged(request, mine, PAGE_SIZE),
+        "page": page,
+        "campaigns": listed,
+        "is_behind": any(one.is_behind for one in listed),
         "may_create": access.may_create_campaigns(account(request)),
     }
     return render(request, "campaigns/home.html", context)

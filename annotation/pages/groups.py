@@ -1,6 +1,5 @@
 """One overview of related campaigns."""
 
-from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib.auth.decorators import login_required
@@ -14,7 +13,7 @@ from annotation.actions.running.grouping import set_group
 from annotation.models import Campaign, Role
 from annotation.pages.guards import account, button
 from annotation.pages.shortcuts import paged
-from annotation.reports.progress import with_totals
+from annotation.pages.totals import with_quick_totals
 
 
 @require_safe
@@ -22,13 +21,14 @@ from annotation.reports.progress import with_totals
 def overview(request: HttpRequest) -> HttpResponse:
     name = request.GET.get("name", "")
     readable = access.campaigns_for(account(request), Role.RESEARCHER).exclude(group="")
-    campaigns: list[Any] = list(with_totals(readable.filter(group=name).order_by("name")))
+    campaigns = with_quick_totals(readable.filter(group=name).order_by("name"))
     if not campaigns:
         raise Http404("There is no such group, or you are not part of it.")
     context = {
         "name": name,
         "page": paged(request, campaigns),
         "page_query": urlencode({"name": name}) + "&",
+        "is_behind": any(one.is_behind for one in campaigns),
         "scored": sum(one.scored for one in campaigns),
         "wanted": sum(one.wanted for one in campaigns),
     }

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from datetime import timedelta
 
 import openpyxl
@@ -15,7 +16,8 @@ from annotation.actions import assessing, tallying
 from annotation.actions.members import people
 from annotation.actions.running import excluding, withdrawing
 from annotation.actions.setup import campaigns
-from annotation.models import Judgement, KeptTally, Task
+from annotation.models import Campaign, Judgement, KeptTally, Task
+from annotation.pages import totals
 from annotation.reports.tally import count
 from tests.building import annotators, make_campaign, numbered_texts, signed_in, valid_answers
 
@@ -79,6 +81,24 @@ def test_a_large_campaign_is_counted_by_the_worker(boss, monkeypatch):
     # No worker comes, so in the end a request does the counting.
     KeptTally.objects.update(asked_at=timezone.now() - 2 * tallying.WORKER_IS_LATE)
     assert "3 of 24 judgements" in boss.get("/campaigns/study/").text
+
+
+@pytest.mark.parametrize("address", ["/", "/group/?name=wmt"])
+def test_a_list_takes_a_large_campaigns_totals_from_the_worker(boss, monkeypatch, address):
+    monkeypatch.setattr(tallying, "SMALL", 2)
+    large, small = make_campaign(), make_campaign(name="small")
+    Campaign.objects.update(group="wmt")
+    first = annotators(large)[0]
+    answer(first, 3)
+    answer(annotators(small)[0], 1)
+    page = boss.get(address).text
+    assert ("Being counted" in page, "3 of 24" in page, "1 of 24" in page) == (True, False, True)
+    assert tallying.work_once()
+    answer(first, 1)
+    page = boss.get(address).text
+    assert ("3 of 24" in page, "counted" in page) == (True, False)
+    monkeypatch.setattr(totals, "RECENT", timedelta(0))
+    assert re.search("3 of 24( judgements)?, counted", boss.get(address).text)
 
 
 @pytest.mark.parametrize("page", ["", "inbox/", "disagreements/"])
