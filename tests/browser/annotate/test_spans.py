@@ -86,6 +86,9 @@ def test_selections_snap_to_words_unless_alt_is_held(start):
 def test_a_whole_output_category_covers_it_all_at_the_top_severity(start):
     screen = start("mqm", one_segment())
     screen.mark("old", "Non-translation!", within="Source")
+    screen.click(screen.errors().get_by_role("button").first)
+    screen.classify(severity="minor")
+    expect(screen.errors()).to_contain_text("major")
     screen.submit()
     assert screen.stored()[0].shown["mqm"] == [[span(OUTPUT, OUTPUT, "Non-translation!", "major")]]
 

@@ -5,7 +5,7 @@ import { keyOf } from "../../keys.js";
 
 const MOST_RECENT = 4;
 
-const flatten = (categories, above = []) =>
+export const flatten = (categories, above = []) =>
   categories.flatMap((category) => {
     const steps = [...above, category.name];
     return [{ ...category, steps, path: steps.join("/") }, ...flatten(category.categories, steps)];

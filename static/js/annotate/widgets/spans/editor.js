@@ -1,7 +1,7 @@
 // Adds, changes and removes errors. At most one is open in the picker at a time.
 
 import { fromCodePoints, toCodePoints } from "../../text/units.js";
-import { remember } from "./categories.js";
+import { flatten, remember } from "./categories.js";
 import { isFinished } from "./marks.js";
 import { openPicker } from "./picker.js";
 
@@ -15,11 +15,27 @@ export function spanEditor(question, { sheet, recent, changed, signal }) {
 
   const isUntouched = (span) => !span.severity && !span.category;
 
+  const wholeOutputPaths = flatten(question.typology?.categories ?? [])
+    .filter((category) => category.whole_output)
+    .map((category) => category.path);
+
+  /** Some categories always cover the whole output, at the top severity. The server insists too. */
+  function widen(target, span) {
+    if (!wholeOutputPaths.includes(span.category)) return;
+    // An empty output has nothing to cover, so there the mark goes on the source.
+    const surface = target.surfaces.output ?? target.surfaces.source;
+    if (surface) Object.assign(span, placed(surface, { start: 0, end: surface.text.length }));
+    span.severity = question.severities.at(-1).name;
+  }
+
   function store(target, spans) {
+    for (const span of spans) widen(target, span);
     target.store(spans);
     target.show(open?.target === target ? open.span : undefined);
     changed();
   }
+
+  const takeOut = (target, span) => store(target, target.spans().filter((one) => one !== span));
 
   /** A selection that was given nothing is not kept. */
   function close({ refocus = false } = {}) {
@@ -27,10 +43,8 @@ export function spanEditor(question, { sheet, recent, changed, signal }) {
     const { target, span, picker } = open;
     open = undefined;
     picker.close();
-    store(
-      target,
-      target.spans().filter((one) => one !== span || !isUntouched(span)),
-    );
+    if (isUntouched(span)) takeOut(target, span);
+    else store(target, target.spans());
     if (refocus) {
       getSelection().removeAllRanges();
       target.focus(span.side);
@@ -60,10 +74,7 @@ export function spanEditor(question, { sheet, recent, changed, signal }) {
     const assign = (place) => {
       const other = surface.targets.find((one) => one.place === place);
       open.target = other;
-      store(
-        target,
-        target.spans().filter((one) => one !== span),
-      );
+      takeOut(target, span);
       store(other, [...other.spans(), span]);
       edit(other, span, { touching, isNew });
     };
@@ -94,15 +105,9 @@ export function spanEditor(question, { sheet, recent, changed, signal }) {
       span.category = category.path;
       remember(recent, category.path);
     }
-    if (category?.whole_output) {
-      // An empty output has nothing to cover, so there the mark goes on the source.
-      const surface = target.surfaces.output ?? target.surfaces.source;
-      if (surface) Object.assign(span, placed(surface, { start: 0, end: surface.text.length }));
-      span.severity = question.severities.at(-1).name;
-    }
-    if (isFinished(question, span)) return close({ refocus: true });
     store(target, target.spans());
-    picker.refresh();
+    if (isFinished(question, span)) close({ refocus: true });
+    else picker.refresh();
   }
 
   function add(target, where, options) {
@@ -114,10 +119,7 @@ export function spanEditor(question, { sheet, recent, changed, signal }) {
 
   function remove(target, span) {
     cancel();
-    store(
-      target,
-      target.spans().filter((one) => one !== span),
-    );
+    takeOut(target, span);
     target.focus(span.side);
   }
 
