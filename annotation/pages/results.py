@@ -23,6 +23,14 @@ from annotation.reports.settings import Filters, Settings
 from annotation.transfers import attachment
 
 WAIT_SECONDS = 3
+DOWNLOADS = {
+    "html": "HTML",
+    "xlsx": "Excel",
+    "csv": "CSV",
+    "json": "JSON",
+    "tex": "LaTeX",
+    "md": "Datasheet",
+}
 
 
 def patient(fall_back_to: str) -> Callable[[View], View]:
@@ -64,6 +72,7 @@ def report(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     exploration = Exploration(**settings.model_dump(include={*Filters.model_fields, "weights"}))
     context |= filter_context(campaign, settings) | {
         "settings": setting_fields(settings, report),
+        "downloads": DOWNLOADS.items(),
         "outdated": ready.outdated,
         "query": settings.as_query(),
         # A download is of the very report that the page shows.

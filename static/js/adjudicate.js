@@ -1,8 +1,8 @@
 // The adjudicator's own answer is given in the screen that the annotators used.
 
+import { byId } from "./annotate/dom.js";
 import { drawScreen } from "./annotate/screen.js";
 
-const byId = (id) => document.getElementById(id);
 const { task, judgements, final, ...setup } = JSON.parse(byId("setup").textContent);
 const say = (text) => (byId("message").textContent = text);
 let screen = draw(final?.answers);

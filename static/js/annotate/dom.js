@@ -20,3 +20,6 @@ export const keyHint = (key) => el("kbd", { "aria-hidden": "true" }, key);
 
 /** Put named values into a translated string. */
 export const fill = (text, values) => interpolate(text, values, true);
+
+export const saveFile = (name, text, type) =>
+  el("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();

@@ -1,6 +1,6 @@
 // Starts the annotator's page and connects its buttons.
 
-import { byId, el } from "./dom.js";
+import { byId, saveFile } from "./dom.js";
 import { Desk } from "./page/desk.js";
 import { confirmIdentity } from "./page/identity.js";
 import { setting, setUpInstructions, setUpSkipping, showKeys } from "./page/panels.js";
@@ -41,12 +41,9 @@ on("comment", "input", () => desk.changed());
 on("comment", "keydown", (event) => event.key === "Escape" && desk.screen.focus());
 
 on("review-refused", "click", () => desk.show(session.draftOf(session.outbox.refused[0])));
-on("download-refused", "click", () => {
-  const file = new Blob([JSON.stringify(session.outbox.refused, null, 2)], {
-    type: "application/json",
-  });
-  el("a", { href: URL.createObjectURL(file), download: "unsaved-answers.json" }).click();
-});
+on("download-refused", "click", () =>
+  saveFile("unsaved-answers.json", JSON.stringify(session.outbox.refused, null, 2), "application/json"),
+);
 addEventListener("beforeunload", (event) => {
   // Whoever leaves now may never come back to send what waits.
   if (store.atRisk || session.outbox.waiting.length) event.preventDefault();

@@ -1,6 +1,6 @@
 // Draws one task and collects its answers. It knows nothing of the network or of storage.
 //
-// A page that uses it includes templates/annotate/screen_assets.html in its head.
+// A page that uses it extends templates/annotate/frame.html.
 
 import { fill } from "./dom.js";
 import { hasCommandKey, isOnControl, isTyping, keyOf } from "./keys.js";

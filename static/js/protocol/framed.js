@@ -1,8 +1,8 @@
 // Runs inside the preview's frame: draws what the editor sends, and sends nothing anywhere.
 
+import { byId } from "../annotate/dom.js";
 import { drawScreen } from "../annotate/screen.js";
 
-const byId = (id) => document.getElementById(id);
 let screen;
 let showsInstructions = true;
 

@@ -1,11 +1,10 @@
 // Starts the protocol editor and connects its buttons.
 
-import { el } from "../annotate/dom.js";
+import { byId, saveFile } from "../annotate/dom.js";
 import { protocolForm } from "./form.js";
 import { livePreview } from "./preview.js";
 import { post } from "./server.js";
 
-const byId = (id) => document.getElementById(id);
 const stock = JSON.parse(byId("stock").textContent);
 const definition = () => JSON.stringify(form.value());
 const preview = livePreview(byId("frame"), byId("faults"), definition);
@@ -55,8 +54,7 @@ on("file", "change", async (input) => {
 
 on("download", "click", async () => {
   const { filename, text } = await post("to-toml/", definition());
-  const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
-  el("a", { href, download: filename }).click();
+  saveFile(filename, text, "application/toml");
 });
 
 on("save", "click", async () => {

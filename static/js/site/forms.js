@@ -1,4 +1,7 @@
+import { el } from "../annotate/dom.js";
 import { parsed } from "./page.js";
+
+const callout = (text) => el("p", { class: "callout error lines", role: "alert" }, text);
 
 /** Submit without leaving the page, because a browser forgets chosen files when it does. */
 export function keepFiles(form) {
@@ -37,8 +40,4 @@ function faults(response, page) {
   const labelled = (fault) => fault.closest(".field")?.querySelector("label").textContent.concat(": ");
   const texts = found.map((fault) => (labelled(fault) ?? "") + fault.textContent.trim());
   return texts.length ? texts : [`The server refused this (${response.status}).`];
-}
-
-function callout(textContent) {
-  return Object.assign(document.createElement("p"), { className: "callout error lines", role: "alert", textContent });
 }

@@ -33,8 +33,9 @@ export class Desk {
     });
     session.addEventListener("elsewhere", ({ detail: { kind, work } }) => {
       if (work.task.id !== this.work?.task.id) return;
+      // A lesson stays on screen after an attempt, and its draft will bring the feedback.
       if (kind === "outbox" && isLesson(work) && !work.flag) return;
-      if (kind === "outbox") this.clock.take();
+      if (kind === "outbox") this.clock.take(); // the other tab has sent its own time
       this.show(kind === "draft" ? work : this.#nextBut(work.task.id));
     });
   }
@@ -112,14 +113,14 @@ export class Desk {
     // A skipped item that was only looked at again stays skipped.
     if (missing && flag && !this.store.get("draft", task.id)) this.skip(flag);
     else if (missing) this.say(missing, "problem");
-    else this.#hand({ answers: this.screen.answers, flag: "" }, this.screen.summary());
+    else this.#handIn({ answers: this.screen.answers, flag: "" }, this.screen.summary());
   }
 
   skip(flag) {
-    if (this.work) this.#hand({ answers: {}, flag }, gettext("Skipped"));
+    if (this.work) this.#handIn({ answers: {}, flag }, gettext("Skipped"));
   }
 
-  #hand(content, summary) {
+  #handIn(content, summary) {
     const comment = byId("comment").value.trim();
     const { task, isRevision } = this.work;
     this.session.submit({ task, isRevision, comment, ...content }, this.clock.take());
@@ -171,6 +172,7 @@ export class Desk {
     Object.assign(byId("message"), { textContent: text, className: tone });
   }
 
+  /** Bring all that surrounds the task up to date. */
   report() {
     const { session, work } = this;
     showProgress(session, this.setup.annotator.share, work);

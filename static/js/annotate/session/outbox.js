@@ -27,21 +27,17 @@ export class Outbox {
     this.store.delete("refused", work.task.id);
   }
 
-  /** Send all that waits. Throws if some of it must be tried again. */
+  /**
+   * Send all that waits, and throw if some of it must be tried again. An answer on which the server
+   * fails is `stuck`: it holds up later answers to its own task, and no others.
+   */
   async flush(onSent) {
     const stuck = new Map();
     for (let entry; (entry = this.waiting.find(({ task }) => !stuck.has(task.id)));) {
       const { task, key, answers, flag, comment, times } = entry;
       let receipt;
       try {
-        receipt = await this.server.submit({
-          task: task.id,
-          key,
-          answers,
-          flag,
-          comment,
-          ...times,
-        });
+        receipt = await this.server.submit({ task: task.id, key, answers, flag, comment, ...times });
         this.store.delete("refused", task.id);
         this.#keepFeedback(task.id, receipt.feedback);
       } catch (failure) {

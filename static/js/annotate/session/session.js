@@ -26,6 +26,7 @@ export class Session extends EventTarget {
   situation = null;
   /** The kind of the failure that holds up sending, or null. */
   trouble = null;
+  /** Lessons that this tab is done with, but that the server may still send. */
   #lessonsLeft = new Set();
   #claimWanted = true;
   #syncing = false;
@@ -143,12 +144,14 @@ export class Session extends EventTarget {
     if (stuck) throw stuck;
   }
 
+  /** Make these the hand, less those that are answered here already. */
   #take(tasks) {
     const unanswered = tasks.filter(({ id }) => !this.history.find(id) && !this.#lessonsLeft.has(id));
     this.hand = [...new Map(unanswered.map((task) => [task.id, task])).values()];
     this.#changed();
   }
 
+  /** Account for an answer that has entered the outbox, in this tab or another. */
   #note(entry) {
     if (!isLesson(entry)) this.history.record(entry);
     this.hand = this.hand.filter(({ id }) => id !== entry.task.id);
@@ -159,6 +162,7 @@ export class Session extends EventTarget {
     this.#claimWanted ||= this.hand.length < 2 || isLesson(entry);
   }
 
+  /** Another tab has stored this record, or has deleted one if there is no `work`. */
   #hear(kind, work) {
     if (kind === "outbox" && work) this.#note(work);
     if (work && (kind === "outbox" || kind === "draft")) {

@@ -1,5 +1,7 @@
 // One annotator's records in this browser.
 //
+// The kinds of record are `draft` (an unfinished screen), `outbox` (an answer not yet confirmed),
+// `refused` (one that the server would not take), `time` (spent on a task so far) and `setting`.
 // Each record has a key of its own, so that two tabs never overwrite each other's lists.
 
 export class Store {
