@@ -22,6 +22,6 @@ async function renewPage() {
   const response = await fetch(address);
   if (response.redirected || response.status === 202) return location.reload();
   const main = (await parsed(response)).querySelector("main");
-  main.querySelector(".tabs")?.after(...document.querySelectorAll("main > [role=status]"));
+  (main.querySelector(".tabs") ?? main.firstElementChild).after(...document.querySelectorAll("main > [role=status]"));
   document.querySelector("main").replaceWith(main);
 }
