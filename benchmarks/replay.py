@@ -22,7 +22,7 @@ from benchmarks.replays import data
 EXPERIMENTS = ["precision", "sharpening", "verdicts", "power"]
 
 
-def measure(one: data.Rated | data.Ranked | data.RankedTexts, experiments: list[str]) -> dict:
+def measure(one: data.Rated | data.Ranked, experiments: list[str]) -> dict:
     figures = {}
     for name in experiments:
         print(f"{one.name}: {name}", file=sys.stderr)
@@ -49,9 +49,6 @@ def main() -> None:
     try:
         sets = [data.mqm_file(options.file)] if options.file else data.reference_sets()
         results = {one.name: measure(one, experiments) for one in sets}
-        if "sharpening" in experiments and not options.file:
-            corrections = data.gec2015()
-            results[corrections.name] = measure(corrections, ["sharpening"])
     except (InputError, OSError) as error:
         sys.exit(str(error))
     figures = results[sets[0].name] if options.file else results

@@ -1,6 +1,5 @@
 """Complete sets of human judgements as arrays, from which a replay draws."""
 
-import gzip
 import os
 import re
 from collections import defaultdict
@@ -111,16 +110,6 @@ class Ranked:
     ranks: np.ndarray  # lower is better; NaN for a system that was not on the screen
     slots: np.ndarray  # systems with equal outputs share one; -1 if not on the screen
     segments: np.ndarray  # a number for each screen
-    judges: np.ndarray
-
-
-@dataclass(frozen=True)
-class RankedTexts:
-    """Rankings, with the outputs of the segments that have any."""
-
-    name: str
-    rankings: Ranked
-    outputs: list[list[str]]  # [system][segment]
 
 
 def mqm_file(path: Path, name: str = "") -> Rated:
@@ -201,23 +190,7 @@ def wmt23() -> Rated:
 
 def wmt15() -> Ranked:
     path = DATA / "rank-wmt15-fi-en/wmt15.collapsed.fin-eng.csv.gz"
-    return _ranked(path.parent.name, _read(wmt_ranking.read, path))
-
-
-def gec2015() -> RankedTexts:
-    folder = DATA / "rank-gec2015"
-    [contents] = read_files([_upload(folder / "judgments.xml")], Hints())
-    rankings = _ranked(folder.name, contents)
-    items = sorted({one.entries[0].item for one in contents.judgements if one.answers})
-    files = (folder / f"outputs/{system}.txt.gz" for system in rankings.systems)
-    lines = (gzip.decompress(path.read_bytes()).decode().split("\n") for path in files)
-    # The file counts lines from 0.
-    outputs = [[own[int(item)].strip() for item in items] for own in lines]
-    return RankedTexts(folder.name, rankings, outputs)
-
-
-def _ranked(name: str, contents: Contents) -> Ranked:
-    screens = [judged for judged in contents.judgements if judged.answers]
+    screens = [judged for judged in _read(wmt_ranking.read, path).judgements if judged.answers]
     systems = sorted({name for one in screens for entry in one.entries for name in entry.systems})
     ranks = np.full((len(screens), len(systems)), np.nan)
     slots = np.full(ranks.shape, -1)
@@ -227,12 +200,11 @@ def _ranked(name: str, contents: Contents) -> Ranked:
             ranks[screen, shown] = judged.answers[criteria.PREFERENCE.name][slot]
             slots[screen, shown] = slot
     return Ranked(
-        name,
+        path.parent.name,
         systems,
         ranks,
         slots,
         _numbered(judged.entries[0].item for judged in screens),
-        _numbered(judged.annotator for judged in screens),
     )
 
 

@@ -42,8 +42,9 @@ def measure(data: Rated | Ranked) -> dict:
         return {"precision": _of_rankings(data)}
     if not np.ptp(data.scores - data.scores[:, :1], axis=0).any():
         raise InputError(f"The gaps in {data.name} never vary, so there is nothing to save.")
-    texts = list(text_predictors(data.outputs, data.references).values())
-    predictors = texts + [scores.T for scores in data.metrics.values()]
+    trials = trial_predictors(data)
+    predictors = trials["real predictors"]
+    texts = predictors[: len(predictors) - len(data.metrics)]
     runs = int(np.clip(MOST_RATINGS / (BUDGET * data.scores.size), 200, RUNS))
 
     def shuffled(chance: np.random.Generator) -> np.ndarray:
@@ -60,9 +61,6 @@ def measure(data: Rated | Ranked) -> dict:
         variates = ControlVariates(predictors, data.lengths)
         outcomes["and by metrics"] = _outcome(data, balanced, variates)
     paired, *_, best = designs = [_savings(data, outcome) for outcome in outcomes.values()]
-    flattering = data.scores.T.copy()
-    flattering[data.truth.argmin()] += 3 * data.scores.std()
-    noise = np.random.default_rng(0).normal(0, data.scores.std(), flattering.shape)
     return {
         "savings": best["judgements"],
         "precision": {
@@ -73,12 +71,21 @@ def measure(data: Rated | Ranked) -> dict:
             "against independent sampling": dict(zip(outcomes, designs, strict=True)),
             "against the same segments": {cost: best[cost] / paired[cost] for cost in best},
             "limits": _limits(data, predictors, [*outcomes.values()][-1]),
-            "coverage": {
-                "real predictors": _coverage(data, predictors, balanced),
-                "a metric that favours the worst": _coverage(data, [flattering + noise], balanced),
-                "a useless metric": _coverage(data, [noise], balanced),
-            },
+            "coverage": {name: _coverage(data, some, balanced) for name, some in trials.items()},
         },
+    }
+
+
+def trial_predictors(data: Rated) -> dict[str, list[np.ndarray]]:
+    """The real ones, with those from texts first, and two that should do no harm."""
+    texts = text_predictors(data.outputs, data.references).values()
+    flattering = data.scores.T.copy()
+    flattering[data.truth.argmin()] += 3 * data.scores.std()
+    noise = np.random.default_rng(0).normal(0, data.scores.std(), flattering.shape)
+    return {
+        "real predictors": [*texts, *(scores.T for scores in data.metrics.values())],
+        "a metric that favours the worst": [flattering + noise],
+        "a useless metric": [noise],
     }
 
 

@@ -54,8 +54,8 @@ class ControlVariates:
         means = np.column_stack([_means(group, column, weight) for column in rows.T])
         rows -= means[group]
         # Long segments vary more, and would otherwise set the slopes alone.
-        within = fold_slopes(rows[:, 1:], rows[:, 0], weight / self.size[segment], fold)
-        between = fold_slopes(segments, means[:, 0], 1 / self.size[judged], fold[first])
+        within = _fold_slopes(rows[:, 1:], rows[:, 0], weight / self.size[segment], fold)
+        between = _fold_slopes(segments, means[:, 0], 1 / self.size[judged], fold[first])
         return Luck(
             (outputs * within[fold]).sum(axis=1)
             + (segments * between[fold[first]]).sum(axis=1)[group],
@@ -88,7 +88,7 @@ def _means(group: Codes, values: Floats, weight: Floats) -> Floats:
     return totals(group, weight * values) / totals(group, weight)
 
 
-def fold_slopes(x: Floats, y: Floats, weight: Floats, fold: Codes) -> Floats:
+def _fold_slopes(x: Floats, y: Floats, weight: Floats, fold: Codes) -> Floats:
     """For each fold, the ridge regression on all the others."""
     rows = np.column_stack([x, y]) * np.sqrt(weight)[:, None]
     products = np.array([part.T @ part for part in (rows[fold == one] for one in range(FOLDS))])

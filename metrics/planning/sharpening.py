@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from metrics.codes import mid_ranks
 from metrics.estimate import Estimate
 from metrics.planning.control_variates import ControlVariates
-from metrics.planning.pair_variates import PairVariates
 from metrics.ranking import additive
 from metrics.ranking.cells import Cells
 from metrics.ranking.intervals import Bounds, critical_value, estimates, skewed_margins
 from metrics.ranking.significance import gap_variance
-from metrics.resampling import ROUNDING, Codes, Floats, effective_number, encode, totals
+from metrics.resampling import ROUNDING, Codes, Floats, encode, totals
 
 FEWEST_SEGMENTS = 20
 # In standard errors. A random sample strays this far on one predictor once in 15,000 times.
@@ -45,13 +43,6 @@ class Sharpened:
     gaps: dict[tuple[int, int], Estimate]  # the first system's score less the second's
 
 
-class _Scores(NamedTuple):
-    score: Floats
-    influence: Floats  # [system, unit]
-    n: Codes
-    units: Floats
-
-
 def sharpen(
     variates: ControlVariates,
     system: Codes,
@@ -67,7 +58,14 @@ def sharpen(
     There is one row for each rating, whose system and segment are places in the predictors.
     `documents` has an entry for each segment of the test set.
     """
-    cells, units = _sampled(variates, system, segment, annotator, documents)
+    judged = np.unique(segment)
+    if len(judged) < FEWEST_SEGMENTS:
+        raise CannotSharpenError(TOO_FEW)
+    cells = Cells(system, segment, annotator, None if documents is None else documents[segment])
+    _check_sample(variates, cells, judged, documents)
+    units = np.arange(len(variates.size))
+    if documents is not None and cells.resampled == "documents":
+        units = encode(documents)
     luck = variates.luck(system, segment, value, cells.weight, cells.unit)
     plain, fit = (
         additive.fit(
@@ -78,87 +76,28 @@ def sharpen(
     # Like the plain interval, this one speaks of other such texts, so the test set has luck too.
     influence = np.array([totals(units, luck.cells[one]) / len(units) for one in cells.names])
     influence[:, : fit.influence.shape[1]] += fit.influence
-    sharp = _Scores(fit.score, influence, cells.n, fit.units)
-    return _compared(cells, sharp, plain.influence, bounds, np.abs(value).max() or 1)
-
-
-def sharpen_comparisons(
-    variates: PairVariates,
-    first: Codes,
-    second: Codes,
-    outcome: Codes,
-    segment: Codes,
-    *,
-    documents: Codes | None = None,
-) -> Sharpened:
-    """Each system's share of comparisons won, less their luck. Rows are `rank_comparisons`'."""
-    system, both = np.r_[first, second], np.tile(segment, 2)
-    cells, units = _sampled(variates.outputs, system, both, np.zeros_like(system), documents)
-    judged, shape = np.unique(segment), (len(cells.names), int(cells.segment.max()) + 1)
-    cell = np.ravel_multi_index((cells.system, cells.segment), shape)
-    met, won = (
-        totals(cell, values, shape[0] * shape[1]).reshape(shape)
-        for values in (np.ones(len(cell)), (1 + np.r_[outcome, -outcome]) / 2)
-    )
-    n = met.sum(axis=1, keepdims=True)
-
-    def by_unit(table: Floats, unit: Codes = units[judged]) -> Floats:
-        return np.array([totals(unit, row, int(units.max()) + 1) for row in table])
-
-    def surplus(won: Floats) -> Floats:
-        return won - met * won.sum(axis=1, keepdims=True) / n
-
-    luck, everywhere = variates.luck(np.array(cells.names), judged, surplus(won), units[judged])
-    sharp = _Scores(
-        ((won - luck) / n).sum(axis=1),
-        by_unit(surplus(won - luck) / n) + by_unit(everywhere, units),
-        np.bincount(cells.system),
-        np.array([*map(effective_number, by_unit(met))]),
-    )
-    return _compared(cells, sharp, by_unit(surplus(won) / n), (0, 1), 1)
-
-
-def _sampled(
-    variates: ControlVariates,
-    system: Codes,
-    segment: Codes,
-    annotator: Codes,
-    documents: Codes | None,
-) -> tuple[Cells, Codes]:
-    """The judged cells, and the unit of each segment of the test set."""
-    judged = np.unique(segment)
-    if len(judged) < FEWEST_SEGMENTS:
-        raise CannotSharpenError(TOO_FEW)
-    cells = Cells(system, segment, annotator, None if documents is None else documents[segment])
-    _check_sample(variates, cells, judged, documents)
-    if documents is not None and cells.resampled == "documents":
-        return cells, encode(documents)
-    return cells, np.arange(len(variates.size))
-
-
-def _compared(
-    cells: Cells, sharp: _Scores, plain_influence: Floats, bounds: Bounds, scale: float
-) -> Sharpened:
-    margins = skewed_margins(sharp.influence, sharp.units, ROUNDING * scale)
+    margins = skewed_margins(influence, fit.units, ROUNDING * (np.abs(value).max() or 1))
     if np.isnan(margins).any():
         raise CannotSharpenError(NO_INTERVALS)
-    sharp = sharp._replace(score=np.clip(sharp.score, *bounds))
-    limits = np.clip(sharp.score[:, None] + margins, *bounds)
-    scores = estimates(sharp.score, limits, sharp.n, sharp.units, cells.resampled, "")
-    before, after = plain_influence @ plain_influence.T, sharp.influence @ sharp.influence.T
+    score = np.clip(fit.score, *bounds)
+    limits = np.clip(score[:, None] + margins, *bounds)
+    scores = estimates(score, limits, cells.n, fit.units, cells.resampled, "")
+    before, after = plain.influence @ plain.influence.T, influence @ influence.T
     gap_before, gap_after = gap_variance(before), gap_variance(after)
     return Sharpened(
         dict(zip(cells.names, scores, strict=True)),
         float(before.trace() / after.trace()),
         float(gap_before.sum() / gap_after.sum()) if gap_before.any() and gap_after.any() else None,
-        _gaps(cells, sharp, gap_after),
+        _gaps(cells, score, fit.units, gap_after),
     )
 
 
-def _gaps(cells: Cells, sharp: _Scores, variance: Floats) -> dict[tuple[int, int], Estimate]:
-    fewer = np.minimum.outer(sharp.units, sharp.units)
+def _gaps(
+    cells: Cells, score: Floats, units: Floats, variance: Floats
+) -> dict[tuple[int, int], Estimate]:
+    fewer = np.minimum.outer(units, units)
     reach = critical_value(fewer) * np.sqrt(variance * fewer / (fewer - 1))
-    gap, n = np.subtract.outer(sharp.score, sharp.score), np.minimum.outer(sharp.n, sharp.n)
+    gap, n = np.subtract.outer(score, score), np.minimum.outer(cells.n, cells.n)
     limits = np.column_stack([(gap - reach).ravel(), (gap + reach).ravel()])
     found = estimates(gap.ravel(), limits, n.ravel(), fewer.ravel(), cells.resampled, "")
     pairs = zip(product(cells.names, cells.names), found, strict=True)

@@ -10,9 +10,7 @@ from annotation.actions.importing.files import import_new
 from annotation.formats.records import Hints
 from annotation.formats.texts import Texts
 from annotation.reports.criteria import sharpened
-from annotation.reports.criteria.preferences import coded_comparisons, planned_comparisons
 from annotation.reports.document import build_report
-from annotation.reports.observations import Observations
 from annotation.reports.outline import all_tables
 from annotation.reports.settings import Settings
 from tests.building import annotators, make_campaign, upload
@@ -66,29 +64,17 @@ def imported(lines, *metrics):
     return import_new("study", files, Hints())[0]
 
 
-def judged(protocol, outputs=OUTPUTS, budget=40):
+def judged():
     references = {"ref": [" ".join(words) for words in WORDS[2]]}
-    texts = Texts(outputs, references, [f"source {line}" for line in range(LINES)])
-    campaign = make_campaign(protocol, texts, budget=budget, overlap=0)
-
-    def answer(task):
-        ratings = [RATING_OF[one["text"]] for one in task["outputs"]]
-        if protocol == "da":
-            return {"da": ratings}
-        if protocol == "best-worst":
-            ends = {
-                np.argmax(ratings): 1,
-                len(ratings) - 1 - np.argmin(ratings[::-1]): len(ratings),
-            }
-            return {"preference": [ends.get(at) for at in range(len(ratings))]}
-        return {"preference": [1 + sum(other > own for other in ratings) for own in ratings]}
-
-    annotators(campaign)[0].work(answer)
+    texts = Texts(OUTPUTS, references, [f"source {line}" for line in range(LINES)])
+    campaign = make_campaign("da", texts, budget=40, overlap=0)
+    [annotator, *_] = annotators(campaign)
+    annotator.work(lambda task: {"da": [RATING_OF[one["text"]] for one in task["outputs"]]})
     return campaign
 
 
 def test_texts_alone_sharpen_a_campaign_with_a_budget_in_every_format(monkeypatch):
-    campaign = judged("da")
+    campaign = judged()
 
     report = report_of(campaign)
 
@@ -119,38 +105,16 @@ def test_texts_alone_sharpen_a_campaign_with_a_budget_in_every_format(monkeypatc
     assert sharpened.NO_PREDICTORS in note(report_of(campaign))
 
 
-@pytest.mark.parametrize("protocol", ["pairwise", "ranking", "best-worst"])
-def test_the_share_won_is_sharpened(protocol):
-    report = report_of(judged(protocol))
+def test_preferences_are_not_sharpened():
+    texts = Texts(OUTPUTS, sources=[f"source {line}" for line in range(LINES)])
+    campaign = make_campaign("pairwise", texts, budget=25, overlap=0)
+    annotators(campaign)[0].work(lambda task: {"preference": [1, 2]})
 
-    criterion = only_criterion(report)
-    plain, sharp = criterion["systems"][0]["figures"]["mean"], criterion["sharpened"]["systems"][0]
-    low, high = sharp["score"]["interval"]
-    assert low < (1 + np.sign(RATINGS[0] - RATINGS[1]).mean()) / 2 < high
-    assert high - low < 0.9 * np.ptp(plain["interval"])
-    assert sharp["gap_to_next"]["value"] == pytest.approx(2 * sharp["score"]["value"] - 1)
-    assert criterion["sharpened"]["judgements"] == 40
-    for text in ("Sharpened share won", f"{sharp['score']['value']:.1%}"):
-        assert text in readable(report, "html")
+    assert only_criterion(report_of(campaign))["sharpened"] is None
 
 
-@pytest.mark.parametrize("protocol", ["pairwise", "ranking"])
-def test_what_is_planned_is_what_a_whole_campaign_compares(protocol):
-    twin = [OUTPUTS["good" if line % 3 else "poor"][line] for line in range(LINES)]
-    campaign = judged(protocol, OUTPUTS | {"twin": twin, "copy": OUTPUTS["good"]}, budget=12)
-    seen = Observations(campaign)
-
-    planned = planned_comparisons(seen)
-
-    compared = coded_comparisons(campaign.protocol.questions[0], seen)[[0, 1, 3]]
-    assert len(set(planned[2])) == LINES
-    on_judged = planned[:, np.isin(planned[2], compared[2])]
-    assert sorted(on_judged.T.tolist()) == sorted(compared.T.tolist())
-
-
-@pytest.mark.parametrize("protocol", ["da", "pairwise"])
-def test_a_goal_widens_sharpened_intervals_as_much_as_plain_ones(protocol):
-    campaign = judged(protocol)
+def test_a_goal_widens_sharpened_intervals_as_much_as_plain_ones():
+    campaign = judged()
     fixed = only_criterion(report_of(campaign))
     campaign.watched_since = campaign.created_at
 

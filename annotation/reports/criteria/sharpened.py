@@ -1,8 +1,7 @@
 """Scores of a partly judged test set, narrowed by what metrics and texts say of all of it."""
 
-from collections.abc import Callable
 from dataclasses import asdict
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import compress, pairwise
 from typing import Any
 
@@ -14,15 +13,13 @@ from annotation.models import Output
 from annotation.models.texts import texts_of
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
-from annotation.reports.criteria.preferences import coded_comparisons, planned_comparisons
 from annotation.reports.criteria.sequential import widen
 from annotation.reports.observations import Observations
-from annotation.reports.rows import Codes, Floats, Mask, Ratings, Rows
-from annotation.reports.verdicts.evidence import Evidence
+from annotation.reports.rows import Codes, Floats, Mask, Ratings
+from annotation.reports.verdicts.evidence import drawn_units
 from metrics.planning.control_variates import LEAST_SCORED, ControlVariates
-from metrics.planning.pair_variates import PairVariates
 from metrics.planning.predictors import text_predictors
-from metrics.planning.sharpening import CannotSharpenError, Sharpened, sharpen, sharpen_comparisons
+from metrics.planning.sharpening import CannotSharpenError, Sharpened, sharpen
 from metrics.ranking.intervals import Bounds
 
 # With more of the outputs rated, there is next to nothing left to predict.
@@ -55,33 +52,23 @@ class Sharpener:
         self, question: RatingQuestion | Preference, part: dict[str, Any]
     ) -> dict[str, Any] | None:
         """None where it does not apply. Otherwise it has either `systems` or a `reason`."""
-        if question.per != "segment" or not part["systems"]:
+        if isinstance(question, Preference) or question.per != "segment" or not part["systems"]:
             return None
-        if isinstance(question, Preference):
-            # Another tool's plan is unknown, and so is which comparisons it was likely to draw.
-            if not self.is_random:
-                return None
-            judged: Rows = self.observations.comparisons(question)
-            compared = self._in_test_set(coded_comparisons(question, self.observations))
-            system, share = compared[:2], len(np.unique(compared[-1])) / len(self._numbers)
-            estimate = partial(self._of_comparisons, compared)
-        else:
-            judged = ratings = self.observations.ratings(question)
-            rows, system = self.observations.credited(ratings.slot)
-            rated = np.zeros_like(self._has_output)
-            rated[system, ratings.segment[rows]] = True
-            share = rated.sum() / self._has_output[rated.any(axis=1)][:, self._numbers].sum()
-            estimate = partial(self._of_ratings, ratings[rows], system, question.bounds)
+        ratings = self.observations.ratings(question)
+        rows, system = self.observations.credited(ratings.slot)
+        rated = np.zeros_like(self._has_output)
+        rated[system, ratings.segment[rows]] = True
+        share = rated.sum() / self._has_output[rated.any(axis=1)][:, self._numbers].sum()
         if share > MOSTLY_RATED:
             return None
         try:
-            found = self._worthwhile(estimate, part, system)
+            found = self._sharpened(ratings[rows], system, question.bounds, part["procedure"])
         except CannotSharpenError as error:
             return {"systems": [], "reason": str(error)}
         systems = self._systems(found, [one["name"] for one in part["systems"]])
         if part["sequential"]:
-            self._widen(question, systems)
-        judgements = len(np.unique(judged.judgement))
+            self._widen(systems, ratings.segment, question.bounds)
+        judgements = len(np.unique(ratings.judgement))
         gains = {"scores": found.score_gain, "gaps": found.gap_gain}
         return {
             "systems": systems,
@@ -96,24 +83,18 @@ class Sharpener:
             },
         }
 
-    def _worthwhile(
-        self, estimate: Callable[[], Sharpened], part: dict[str, Any], system: Codes
+    def _sharpened(
+        self, rows: Ratings, system: Codes, bounds: Bounds, procedure: str | None
     ) -> Sharpened:
         if self.observations.campaign.adapted:
             raise CannotSharpenError(ADAPTED)
-        if part["procedure"]:
+        if procedure:
             raise CannotSharpenError(PROCEDURE)
         if not self._predictors:
             raise CannotSharpenError(NO_PREDICTORS)
         if not _is_complete(self._has_output[:, self._numbers])[system].all():
             raise CannotSharpenError(UNEVEN)
-        found = estimate()
-        if max(found.score_gain, found.gap_gain or 1) < LEAST_GAIN:
-            raise CannotSharpenError(NO_GAIN)
-        return found
-
-    def _of_ratings(self, rows: Ratings, system: Codes, bounds: Bounds) -> Sharpened:
-        return sharpen(
+        found = sharpen(
             self._variates,
             system,
             np.searchsorted(self._numbers, rows.segment),
@@ -122,28 +103,17 @@ class Sharpener:
             documents=self.observations.segments.documents_of(self._numbers),
             bounds=bounds,
         )
+        if max(found.score_gain, found.gap_gain or 1) < LEAST_GAIN:
+            raise CannotSharpenError(NO_GAIN)
+        return found
 
-    def _of_comparisons(self, compared: Codes) -> Sharpened:
-        planned = self._in_test_set(planned_comparisons(self.observations))
-        return sharpen_comparisons(
-            PairVariates(self._variates, *planned),
-            *compared,
-            documents=self.observations.segments.documents_of(self._numbers),
-        )
-
-    def _in_test_set(self, rows: Codes) -> Codes:
-        """The last row has segments' numbers, which become their places."""
-        rows = rows[:, np.isin(rows[-1], self._numbers)]
-        return np.vstack([rows[:-1], np.searchsorted(self._numbers, rows[-1])])
-
-    def _widen(self, question: RatingQuestion | Preference, systems: list[dict[str, Any]]) -> None:
-        """By as much as the plain intervals, for the work may stop at any look."""
-        units = Evidence(question, self.observations).units_by_name
-        bounds = (0, 1) if isinstance(question, Preference) else question.bounds
+    def _widen(self, systems: list[dict[str, Any]], judged: Codes, bounds: Bounds) -> None:
+        """Like the plain intervals, for the work may stop at any look."""
+        units = len(np.unique(drawn_units(self.observations, judged)))
         for one in systems:
-            widen(one["score"], units[one["name"]], bounds)
-        for one, other in pairwise(systems):
-            widen(one["gap_to_next"], min(units[one["name"]], units[other["name"]]), (None, None))
+            widen(one["score"], units, bounds)
+        for one in systems[:-1]:
+            widen(one["gap_to_next"], units, (None, None))
 
     def _systems(self, found: Sharpened, names: list[str]) -> list[dict[str, Any]]:
         codes = [*map(self.observations.systems.index, names)]

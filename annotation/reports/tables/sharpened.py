@@ -20,15 +20,11 @@ def why_not(criterion: dict[str, Any]) -> str | None:
 
 
 def _scores(criterion: dict[str, Any], sharpened: dict[str, Any]) -> Table:
-    is_share = criterion["kind"] == "preference"
-    figure = "share won" if is_share else "score"
     rows = [
         Row(
             plain["name"],
             [
-                Cell.of(plain["figures"]["mean"], n=None)
-                if is_share
-                else Cell(plain["score"], plain["interval"]),
+                Cell(plain["score"], plain["interval"]),
                 *(one and Cell.of(one, n=None) for one in (sharp["score"], sharp["gap_to_next"])),
             ],
             link={"system": plain["name"]},
@@ -36,14 +32,13 @@ def _scores(criterion: dict[str, Any], sharpened: dict[str, Any]) -> Table:
         for plain, sharp in zip(criterion["systems"], sharpened["systems"], strict=True)
     ]
     columns = [
-        Column("plain_score", f"Plain {figure}", percent=is_share),
-        Column("sharpened_score", f"Sharpened {figure}", percent=is_share),
-        Column("sharpened_gap", "Less the next system’s", percent=is_share),
+        Column("plain_score", "Plain score"),
+        Column("sharpened_score", "Sharpened score"),
+        Column("sharpened_gap", "Less the next system’s"),
     ]
     note = [
         sharpened["caution"],
-        f"Both estimate the {'share that annotators would give' if is_share else 'human score'}."
-        " The sharpened one allows for how the judged outputs differ"
+        "Both estimate the human score. The sharpened one allows for how the judged outputs differ"
         f" from the rest, going by {listed(map(metric_label, sharpened['predictors']), 20)}.",
         _worth(sharpened["judgements_saved"]),
         criterion["sequential"] and "All these intervals are widened to allow for stopping early.",

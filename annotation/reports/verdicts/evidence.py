@@ -71,9 +71,9 @@ class Evidence:
             higher_is_better=question.higher_is_better,
             bounds=question.bounds,
             sizes=1 / np.bincount(segment)[segment],
-            unit=self._units(segment),
+            unit=drawn_units(self._seen, segment),
         )
-        self._count(self._units(rows.segment), system)
+        self._count(drawn_units(self._seen, rows.segment), system)
         self.judgements = len(np.unique(rows.judgement))
         self._values = len(np.unique(rows.segment * len(self.systems) + system))
 
@@ -88,7 +88,7 @@ class Evidence:
         kept = is_whole[rows.judgement] & self._in_time(rows.judgement, pair[0])
         kept &= self._in_time(rows.judgement, pair[1])
         rows, pair = rows[kept], position[np.c_[pair[:, kept], tied[:, counts]]]
-        unit = self._units(np.r_[rows.segment, tied_segment[counts]])
+        unit = drawn_units(self._seen, np.r_[rows.segment, tied_segment[counts]])
         outcome = np.r_[rows.outcome.astype(float), np.zeros(counts.sum())]
         self.gaps = verdicts.Gaps.of_preferences(pair[0], pair[1], outcome, unit, len(self.systems))
         self.waits_for_others = bool(self._blocks.owners.barred_by_team)
@@ -122,10 +122,6 @@ class Evidence:
         self.systems = [one.name for one, takes in zip(self._stored, chosen, strict=True) if takes]
         return np.where(chosen, np.cumsum(chosen) - 1, NONE)
 
-    def _units(self, segment: Codes) -> Codes:
-        documents = self._seen.segments.documents_of(segment) if self.unit == "document" else None
-        return encode(segment if documents is None else documents)
-
     def _in_time(self, judgement: Codes, system: Codes) -> Mask:
         """Leaves out a late system in the blocks that were begun without it.
 
@@ -154,6 +150,14 @@ class Evidence:
             is_unfair |= (annotator == owner) & np.isin(names, [*theirs])[system]
         self.hidden = [names[at] for at in np.unique(system[is_unfair])]
         return kept & ~is_unfair
+
+
+def drawn_units(observations: Observations, segment: Codes) -> Codes:
+    """What the order of work drew: segments, or documents where screens show whole ones."""
+    protocol = observations.campaign.protocol
+    is_whole = protocol and protocol.unit == "document"
+    documents = observations.segments.documents_of(segment) if is_whole else None
+    return encode(segment if documents is None else documents)
 
 
 def gap_interval(verdict: verdicts.Verdict, system: int, rival: int) -> tuple[float, float] | None:

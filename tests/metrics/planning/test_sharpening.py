@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from metrics.planning.control_variates import ControlVariates
-from metrics.planning.pair_variates import PairVariates
-from metrics.planning.sharpening import CannotSharpenError, sharpen, sharpen_comparisons
-from metrics.ranking import rank_comparisons, rank_ratings
+from metrics.planning.sharpening import CannotSharpenError, sharpen
+from metrics.ranking import rank_ratings
 
 MERIT = np.array([0, 0.3, 0.6, 0.9])
 SIZE = 600
@@ -149,36 +148,3 @@ def test_a_sample_that_cannot_bear_it_is_refused(chosen, documents, reason):
 
     with pytest.raises(CannotSharpenError, match=reason):
         sharpened(metric, rows(ratings, chosen(metric)), documents=documents)
-
-
-def laid_out(chance, ratings):
-    """Two pairs meet on each segment. The worst system's good outputs are on three screens."""
-    first, second = chance.permuted(np.tile(np.arange(4), (SIZE, 1)), axis=1).reshape(-1, 2).T
-    segment = np.arange(SIZE).repeat(2)
-    outcome = np.sign(ratings[first, segment] - ratings[second, segment]).astype(int)
-    is_shared = (first * second == 0) & (ratings[0, segment] > ratings[1:, segment].mean(axis=0))
-    return np.array([first, second, outcome, segment]).repeat(1 + 2 * is_shared, axis=1)
-
-
-def shares_won(comparisons):
-    systems = rank_comparisons(*comparisons, with_trueskill=False).systems
-    return np.array([one.measures["mean"].value for one in sorted(systems, key=lambda s: s.name)])
-
-
-@pytest.mark.parametrize(("is_useful", "size"), [(True, 100), (True, 30), (False, 100)])
-def test_no_metric_shifts_the_share_won_though_some_comparisons_are_likelier(is_useful, size):
-    chance, errors, held, runs = np.random.default_rng(1), [], [], 250
-    for _ in range(runs):
-        ratings, metric = world(chance, favour=3)
-        planned = laid_out(chance, ratings)
-        outputs = ControlVariates([metric if is_useful else world(chance)[1]], LENGTHS)
-        judged = planned[:, np.isin(planned[3], chance.choice(SIZE, size, replace=False))]
-        found = sharpen_comparisons(PairVariates(outputs, *planned[[0, 1, 3]]), *judged)
-        truth = shares_won(planned)
-        errors.append([shares_won(judged) - truth, values(found) - truth])
-        low, high = np.array([one.interval for one in found.scores.values()]).T
-        held.append((low < truth) & (truth < high))
-    plain, sharp = np.moveaxis(errors, 1, 0)
-    assert (abs(sharp.mean(axis=0)) < 3 * sharp.std(axis=0) / runs**0.5).all()
-    assert np.mean(held) > 0.93
-    assert np.mean(sharp**2) < (0.75 if is_useful else 1.03) * np.mean(plain**2)
