@@ -159,8 +159,8 @@ class Sizing:
         elif self.bare:
             variation = Variation(variation.sd)
         if aim.ties is not None or (self.forbids_ties and not aim.sd):
-            return replace(variation, sd=sd_of_preferences(aim.ties or 0))
-        return replace(variation, sd=aim.sd or variation.sd)
+            return replace(variation, sd=sd_of_preferences(aim.ties or 0), field=1)
+        return replace(variation, sd=aim.sd, field=1) if aim.sd else variation
 
     @property
     def sd_is_measured(self) -> bool:

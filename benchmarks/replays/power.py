@@ -45,11 +45,11 @@ class RatingStudies:
         pilots = [self._pilot(table, self.data.documents, like) for table in self.revealed]
         if not all(pilots):
             return None
-        sd, shared, _, scores = (
+        sd, shared, _, scores, skew, kurtosis, _ = (
             np.mean(one, axis=0)
             for one in zip(*(astuple(one.variation) for one in pilots), strict=True)
         )
-        return Variation(float(sd), float(shared), scores=tuple(scores))
+        return Variation(float(sd), float(shared), 0, tuple(scores), float(skew), float(kurtosis))
 
     def piloted(self, items: int) -> Pilot | None:
         return self._pilot(*self._draw(items))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -46,8 +47,12 @@ def from_ratings(
     if not len(value):
         return None
     if like:
-        columns = system, segment, annotator, value, document
-        return _on_rows(from_ratings, columns, np.isin(system, list(like)), usual)
+        columns, among = (system, segment, annotator, value, document), np.isin(system, list(like))
+        if not (found := _on_rows(from_ratings, columns, among, usual)):
+            return None
+        (part, whole), rows = found, (np.asarray(one)[among] for one in (system, segment, value))
+        skew, kurtosis = _shape(*rows)
+        return _varied(part, scores=whole.scores, skew=skew, kurtosis=kurtosis)
     systems, segments, annotators = encode(system), encode(segment), encode(annotator)
     values, ones = numbers(value), np.ones(len(value))
     # In our blocks one person rates all systems, so their view of the segment leaves the gaps.
@@ -89,7 +94,11 @@ def from_comparisons(
     """As `from_ratings`, but with one row for each comparison: see `rank_comparisons`."""
     if like:
         among = np.isin(first, list(like)) & np.isin(second, list(like))
-        return _on_rows(from_comparisons, (first, second, outcome, segment, document), among, usual)
+        columns = first, second, outcome, segment, document
+        if not (found := _on_rows(from_comparisons, columns, among, usual)):
+            return None
+        part, whole = found
+        return _varied(part, scores=whole.scores, field=(whole.sd / part.variation.sd) ** 2)
     signs, segments = np.sign(numbers(outcome)), encode(segment)
     if len(np.unique(segments)) < FEWEST_UNITS or not signs.any():
         return None
@@ -122,12 +131,32 @@ def _on_rows(
     columns: Sequence[Column | None],
     kept: Mask,
     usual: Variation,
-) -> Pilot | None:
-    """How these rows vary, in a field of systems as far apart as all the rows show."""
+) -> tuple[Pilot, Variation] | None:
+    """What these rows show, and how the whole field of systems varies."""
     part = read(*(one if one is None else np.asarray(one)[kept] for one in columns), usual=usual)
-    if not (part and (whole := read(*columns))):
-        return None
-    return replace(part, variation=replace(part.variation, scores=whole.variation.scores))
+    return (part, whole.variation) if part and (whole := read(*columns)) else None
+
+
+def _varied(pilot: Pilot, **changes: Any) -> Pilot:
+    return replace(pilot, variation=replace(pilot.variation, **changes))
+
+
+def _shape(system: Column, segment: Column, value: Column) -> tuple[float, float]:
+    """The average pair's skew and kurtosis, from one rating of each output."""
+    systems, segments = encode(system), encode(segment)
+    rows = first_rows(combined(systems, segments))
+    table = np.full((systems.max() + 1, segments.max() + 1), np.nan)
+    table[systems[rows], segments[rows]] = numbers(value)[rows]
+    shapes = []
+    for one, other in combinations(table, 2):
+        gaps = (one - other)[~np.isnan(one - other)]
+        if len(gaps) >= FEWEST_UNITS and (sd := gaps.std()) > ROUNDING * np.abs(gaps).max():
+            z, t = (gaps - gaps.mean()) / sd, gaps.mean() / sd * np.sqrt(len(gaps))
+            # Unless it is clear who leads, one large error would set both the lead and the skew.
+            lead = np.sign(t) * (1 - 1 / max(t**2, 1))
+            shapes.append((lead * np.mean(z**3), np.mean(z**4) - 3))
+    skew, kurtosis = np.mean(shapes or [(0, 0)], axis=0)
+    return float(skew), float(kurtosis)
 
 
 def _with_shares(

@@ -26,6 +26,10 @@ class Variation:
     from_documents: float = 0  # the share of the variance that a document's segments have in common
     from_annotators: float = 0  # the share that more judgements of an item would average out
     scores: tuple[float, ...] = ()  # of systems as far apart as the study's will be, if known
+    # The rest is known only for particular systems.
+    skew: float = 0  # of the better one's lead; above 0 if the worse one has the rare large errors
+    kurtosis: float = 0  # beyond the normal distribution's
+    field: float = 1  # for preferences, the variance of all pairs over that of these
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,8 @@ class Study:
         error, units = self._error(items)
         if units < FEWEST_UNITS:
             return 0.0
-        return float(_power(np.array(gap / error), self._critical(error, units), units))
+        centre, width = self._threshold(items)
+        return float(ndtr((gap / error - centre) / width))
 
     def items(self, gap: float, power: float = 0.8) -> int | None:
         """The fewest that give this power, or None if no feasible number does."""
@@ -83,7 +88,7 @@ class Study:
         error, units = self._error(items)
         if units < FEWEST_UNITS:
             return None
-        centre, width = _threshold(self._critical(error, units), units)
+        centre, width = self._threshold(items)
         return error * (centre + width * float(ndtri(power)))
 
     def curve(self, gap: float, most: int, points: int = 40) -> list[tuple[int, float]]:
@@ -97,10 +102,21 @@ class Study:
             self.variation.from_documents,
             self.variation.from_annotators,
         )
-        segments = items * float(self._sizes.mean()) if self.whole_documents else items
-        units = self._units(items)
+        segments, units = self._segments(items), self._units(items)
+        # A pair's own meetings give 2 / systems of the evidence, and the other pairs' the rest.
+        sd *= math.sqrt(1 + (self.variation.field - 1) * (1 - 2 / self.systems))
         own = max(self.layout * (1 - noise + noise / self.judgements) - shared, 0)
         return sd * math.sqrt(own / segments + shared / units), units
+
+    def _threshold(self, items: int) -> tuple[float, float]:
+        error, units = self._error(items)
+        skew, kurtosis = self.variation.skew, self.variation.kurtosis
+        # The correction is for samples that are large enough to meet the rare values.
+        size = max(self._segments(items) * self.judgements, kurtosis)
+        return _threshold(self._critical(error, units), units, skew / size**0.5, kurtosis / size)
+
+    def _segments(self, items: int) -> float:
+        return items * float(self._sizes.mean()) if self.whole_documents else items
 
     def _units(self, items: int) -> float:
         """Documents by their effective number. A larger test set would have more of the same."""
@@ -141,10 +157,14 @@ def _power(shift: Floats, critical: float, units: float) -> Floats:
     return ndtr((shift - centre) / width)
 
 
-def _threshold(critical: float, units: float) -> tuple[float, float]:
+def _threshold(
+    critical: float, units: float, skew: float = 0, kurtosis: float = 0
+) -> tuple[float, float]:
     """The normal approximation to the noncentral t, which unlike SciPy's can be solved for a gap.
 
     The standard error is itself estimated, so what a gap has to exceed has a centre and a width.
+    `skew` and `kurtosis` are the mean's. With skew, a sample whose gap is small by chance has a
+    small standard error too, so it passes more often.
     """
-    freedom = units - 1
-    return critical * (1 - 1 / (4 * freedom)), math.sqrt(1 + critical**2 / (2 * freedom))
+    wobble = 1 / (2 * (units - 1)) + kurtosis / 4  # the standard error's relative variance
+    return critical * (1 - wobble / 2), math.sqrt(1 - critical * skew + critical**2 * wobble)

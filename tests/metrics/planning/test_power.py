@@ -161,3 +161,34 @@ def test_a_pilot_without_varying_gaps_says_nothing():
     assert pilot.from_ratings(system, 2 * segment + system, annotator, value) is None
     assert pilot.from_comparisons([], [], [], []) is None
     assert pilot.from_comparisons(system, 1 - system, 0 * system, segment) is None
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_a_plan_for_named_systems_allows_for_which_of_them_has_the_rare_large_errors(direction):
+    chance, items, critical = np.random.default_rng(0), 100, stats.t.isf(0.0005, 99)
+    gaps = 0.42 + direction * (chance.exponential(size=(4000, items)) - 1)
+    simulated = np.mean(gaps.mean(axis=1) / stats.sem(gaps, axis=1) > critical)
+    system, segment = np.indices((2, gaps[:100].size)).reshape(2, -1)
+    value = system * gaps[:100].ravel()[segment]
+
+    def planned(**like):
+        variation = pilot.from_ratings(system, segment, 0 * system, value, **like).variation
+        return Study(replace(variation, sd=1), level=0.001).power(0.42, items)
+
+    assert planned(like=[0, 1]) == pytest.approx(simulated, abs=0.02)
+    assert abs(planned() - simulated) > 0.03
+
+
+def test_a_pairs_own_ties_matter_less_among_many_systems():
+    first, second, outcome, segment = comparisons(np.random.default_rng(0), [0] * 10, 2, 3000)
+    outcome[(first + second == 1) & (segment % 2 == 0)] = 0
+    named, whole = (
+        pilot.from_comparisons(first, second, outcome, segment, like=like).variation
+        for like in ([0, 1], [])
+    )
+
+    def ratio(systems):
+        return Study(named, systems).gap(500) / Study(whole, systems).gap(500)
+
+    assert ratio(2) == pytest.approx(0.5**0.5, 0.1)
+    assert ratio(10) == pytest.approx(0.9**0.5, 0.03)
