@@ -18,7 +18,8 @@ Design = Literal["independent", "paired", "shared", "adaptive"]
 # loses its own mean, which leaves the gaps as skewed as they were.
 Null = Literal["shuffled", "centred"]
 SHARING = ("shared", "adaptive")
-BATCH = 10
+# Blocks. Between one and two batches are on lease at any time, as with that many annotators.
+BATCH, SMALL_BATCH = 10, 4
 REVEALS = 200
 ORDERS = 2000
 
@@ -162,6 +163,7 @@ def play(
     *,
     endless: bool = True,
     null: Null | None = None,
+    batch: int = BATCH,
     growth: float = 0.05,
 ) -> Iterator[Look]:
     """A look after each batch. A run closes at its first verdict, and then costs nothing more.
@@ -174,9 +176,9 @@ def play(
     running, plans = np.ones(runs, bool), [everything, everything]
     gaps, cost, blocks = None, 0, 0
     while blocks < most_blocks and running.any():
-        batch = min(max(BATCH, round(growth * blocks)), most_blocks - blocks)
-        more, spent = source.draw(plans.pop(0) & running[:, None, None], batch)
-        gaps, cost, blocks = gaps + more if gaps else more, cost + spent, blocks + batch
+        size = min(max(batch, round(growth * blocks)), most_blocks - blocks)
+        more, spent = source.draw(plans.pop(0) & running[:, None, None], size)
+        gaps, cost, blocks = gaps + more if gaps else more, cost + spent, blocks + size
         race = Race(gaps, goal)
         yield Look(race, cost, blocks)
         running &= ~race.done

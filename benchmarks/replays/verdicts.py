@@ -6,7 +6,16 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from benchmarks.replays.data import Ranked, Rated
-from benchmarks.replays.races import Comparisons, Design, Null, Ratings, one_run, play
+from benchmarks.replays.races import (
+    BATCH,
+    SMALL_BATCH,
+    Comparisons,
+    Design,
+    Null,
+    Ratings,
+    one_run,
+    play,
+)
 from metrics.planning.verdicts import Goal, critical_value, verdict
 from metrics.planning.verdicts.sequences import ratio
 from metrics.ranking import rank_ratings
@@ -33,6 +42,7 @@ def measure(data: Rated | Ranked) -> dict:
     margin, middle = MARGIN * source.spread, int(np.argsort(source.scores)[source.systems // 2])
     goals = [Goal("best", margin), Goal("rank", margin), Goal("baseline", margin, middle)]
     right_answer = {goal.aim: to_right_answer(source, goal) for goal in goals}
+    right_answer["best, small team"] = to_right_answer(source, goals[0], SMALL_BATCH)
     right_answer["best, half the margin"] = to_right_answer(source, Goal("best", margin / 2))
     return {
         "verdicts": {
@@ -57,9 +67,9 @@ def compared(costs: dict[Design, np.ndarray]) -> dict:
     return figures
 
 
-def to_right_answer(source: Source, goal: Goal) -> dict:
+def to_right_answer(source: Source, goal: Goal, batch: int = BATCH) -> dict:
     """The mean cost at which the estimates, proven or not, are right in 95% of runs."""
-    curves = {design: reliability(source, design, goal) for design in source.designs}
+    curves = {design: reliability(source, design, goal, batch) for design in source.designs}
     level = min(RELIABILITY, *(right[-1] for right, _ in curves.values()))
     costs = {}
     for design, (right, cost) in curves.items():
@@ -68,12 +78,14 @@ def to_right_answer(source: Source, goal: Goal) -> dict:
     return {"reliability": float(level), **compared(costs)}
 
 
-def reliability(source: Source, design: Design, goal: Goal) -> tuple[np.ndarray, np.ndarray]:
+def reliability(
+    source: Source, design: Design, goal: Goal, batch: int
+) -> tuple[np.ndarray, np.ndarray]:
     """At each look, the share of runs that put no system above one that is better by the margin."""
     better = source.scores[:, None] - source.scores > goal.margin
     right, cost = [], []
     runs = RUNS_FOR_BEST if goal.aim == "best" else RUNS
-    for look in play(source, design, goal, runs, source.size, endless=False):
+    for look in play(source, design, goal, runs, source.size, endless=False, batch=batch):
         gaps = look.race.gaps
         plain = ratio(gaps.pull, gaps.links.sum(axis=-1))
         score = gaps.merit if design == "adaptive" else plain
@@ -140,7 +152,7 @@ def scores_covered(ratings: np.ndarray, means: np.ndarray) -> float:
 
 
 def false_winners(source: Source, null: Null) -> dict:
-    """With no true gap and a look every 10 blocks, the share of runs that ever find one."""
+    """With no true gap and a look every few blocks, the share of runs that ever find one."""
     goals = {"best": Goal("best"), "rank": Goal("rank"), "baseline": Goal("baseline", 0, 0)}
     cases = {name: (source, goal, True) for name, goal in goals.items()}
     two = copy(source).keep_extremes()
@@ -150,7 +162,17 @@ def false_winners(source: Source, null: Null) -> dict:
     for name, (systems, goal, endless) in cases.items():
         found, naive = np.zeros((2, RUNS), bool)
         blocks = NULL_BLOCKS if endless else min(NULL_BLOCKS, source.size)
-        looks = play(systems, "adaptive", goal, RUNS, blocks, endless=endless, null=null, growth=0)
+        looks = play(
+            systems,
+            "adaptive",
+            goal,
+            RUNS,
+            blocks,
+            endless=endless,
+            null=null,
+            batch=SMALL_BATCH,
+            growth=0,
+        )
         for look in looks:
             race, gaps = look.race, look.race.gaps
             some_pair = (race.questions & race.decided).any(axis=(1, 2))

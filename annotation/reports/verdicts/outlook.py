@@ -1,9 +1,7 @@
 """The verdict as the dashboard shows it: what is known, and how much more it will take."""
 
-from dataclasses import dataclass, field, replace
-from itertools import combinations
+from dataclasses import dataclass, field
 
-import numpy as np
 from django.utils import timezone
 
 from annotation.errors import InputError
@@ -19,7 +17,6 @@ from annotation.reports.verdicts.evidence import Evidence, gap_interval
 from annotation.reports.verdicts.wording import assumptions, finding
 from metrics.planning.verdicts import Verdict
 
-WARM_UP = 20  # units before anything rests, so that a report has something on every system
 ORDINARY_REPORT = "Nothing was cut short, so the report has ordinary tests, which may decide more."
 
 
@@ -73,9 +70,6 @@ def look_at(campaign: Campaign, goal: Goal) -> Outlook:
     # What resting has saved is of no use once adaptive mode finds nothing to spend it on.
     left = places_left(campaign, with_resting=goal.adaptive and campaign.flow != Flow.PLAIN)
     reference = verdict.order[0] if verdict.goal.baseline is None else verdict.goal.baseline
-    if evidence.units.max() < WARM_UP and verdict.status == "not yet":
-        everyone = np.ones_like(verdict.wanted)
-        verdict = replace(verdict, wanted=everyone, pairs=[*combinations(range(len(names)), 2)])
     systems = [_standing(one, reference, verdict, evidence, goal) for one in verdict.order]
     return Outlook(
         finding=finding(verdict, names),

@@ -111,6 +111,11 @@ class Gaps:
     def systems(self) -> int:
         return self.weight.shape[-1]
 
+    @property
+    def blocks(self) -> Floats:
+        """About how many the busiest system was in. A pairwise block has one comparison of each."""
+        return (self.weight.sum(axis=-1) if self.by_pairs else self.units.max(axis=-1)).max(axis=-1)
+
     @cached_property
     def mean(self) -> Floats:
         return ratio(self.total, self.weight)

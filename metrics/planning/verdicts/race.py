@@ -13,6 +13,8 @@ from metrics.resampling import Codes, Floats
 
 Aim = Literal["rank", "best", "baseline"]
 
+# Nothing rests until about this many blocks are done, which gives a first idea of the noise.
+WARM_UP = 4
 # The leader is in doubt while its closest rival trails by fewer standard errors than this.
 DOUBT = 2.0
 # Meanwhile rivals rest if they trail by this many more than the closest one,
@@ -109,12 +111,13 @@ class Race:
 
     @cached_property
     def wanted(self) -> Mask:
-        """The pairs to work on now.
+        """The pairs to work on now."""
+        is_early = (self.gaps.blocks < WARM_UP) & ~self.done
+        pairs = self._contenders() if self.goal.aim == "best" else self.open
+        return np.where(is_early[..., None, None], ~np.tri(self.gaps.systems, dtype=bool), pairs)
 
-        Once the leader is clear nobody rests: each rating of it then serves all its open pairs.
-        """
-        if self.goal.aim != "best":
-            return self.open
+    def _contenders(self) -> Mask:
+        """Once the leader is clear nobody rests: each rating of it serves all its open pairs."""
         merit, units = self.gaps.merit, self.gaps.units
         lead = merit[..., None] - merit[..., None, :]
         behind = ratio(self.goal.room(lead), self.gaps.merit_error)

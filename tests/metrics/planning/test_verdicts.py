@@ -167,3 +167,10 @@ def test_a_circle_of_wins_has_no_best():
 def test_a_goal_must_make_sense(wrong):
     with pytest.raises(ValueError, match=r"margin|baseline"):
         Goal(*wrong)
+
+
+@pytest.mark.parametrize(("units", "wanted"), [(3, 3), (4, 2)])
+def test_a_system_can_rest_after_four_blocks(units, wanted):
+    ratings = scores([0, 0, 0], units)
+    ratings += [1, 1, -0.5] - ratings.mean(axis=0)
+    assert told(ratings, Goal("best")).wanted.sum() == wanted
