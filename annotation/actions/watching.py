@@ -12,8 +12,9 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from annotation.actions import audit, goals, steering
-from annotation.actions.rearranging import Pair
+from annotation.actions import audit, goals
+from annotation.actions.adapting import steering
+from annotation.actions.adapting.composing import Pair
 from annotation.actions.work import places
 from annotation.models import Assignment, Campaign, Flow, KeptVerdict, State
 from annotation.reports.stamp import digest, stamp

@@ -39,7 +39,7 @@ class Task(models.Model):
 
     withdrawn = models.BooleanField(default=False)
     reserve = models.BooleanField(default=False)  # beyond the budget, and without places till then
-    # See `actions/steering.py`. A resting task has no vacancies, and nobody has been given it.
+    # See `actions/adapting/`. A resting task has no vacancies, and nobody has been given it.
     resting = models.BooleanField(default=False)
     steered = models.BooleanField(default=False)  # made by adaptive mode
     # Set for a task outside the pool, which has no places: one of `TRAINING`, or a kind of check.

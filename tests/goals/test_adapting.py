@@ -2,7 +2,8 @@
 
 import pytest
 
-from annotation.actions import rearranging, watching
+from annotation.actions import watching
+from annotation.actions.adapting import rearranging
 from annotation.actions.importing.texts import add_texts
 from annotation.actions.running.late_systems import add_system
 from annotation.formats.suggestions import Suggestion
@@ -68,6 +69,7 @@ def test_switching_it_off_completes_the_plan_exactly(choices):
     judged = study.judged_by_system()
     assert judged["bad"] < judged["good"] < 0.75 * 76
     study.call("delete", "goal", 204)
+    study.look()
     study.run(every=40)
     assert study.judged() == {(name, line): 1 for name in FIELD for line in range(1, 77)}
     assert study.situations() == {"finished"}

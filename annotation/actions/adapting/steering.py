@@ -1,4 +1,4 @@
-"""Adaptive mode: changes the next blocks so that they show only what the goal needs.
+"""Stores the changes to the next blocks, a few at a time under the campaign's lock.
 
 The tasks that were planned are never deleted. They rest, and `steered` ones stand in for them.
 Only a block that nobody has been given is changed, so what a system missed comes in a new block.
@@ -11,7 +11,8 @@ from django.db import transaction
 from django.db.models import F
 
 from annotation.actions import bulk
-from annotation.actions.rearranging import Change, NewTask, Pair, Rearrangement
+from annotation.actions.adapting.composing import NewTask, Pair
+from annotation.actions.adapting.rearranging import Change, Rearrangement
 from annotation.actions.setup.planning import TaskRow
 from annotation.actions.work import lists, places
 from annotation.models import Assignment, Campaign, Conflict, ListEntry, Task

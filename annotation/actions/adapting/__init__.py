@@ -1,0 +1,1 @@
+"""Adaptive mode: the blocks ahead show only what the goal needs."""
