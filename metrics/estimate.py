@@ -1,6 +1,7 @@
 """A statistic with its uncertainty, or the reason why it has none."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -15,3 +16,8 @@ class Estimate:
     @classmethod
     def undefined(cls, n: int, reason: str) -> Estimate:
         return cls(None, None, n, reason)
+
+
+def plain(estimates: dict[str, Estimate]) -> dict[str, Any]:
+    """As data for JSON."""
+    return {name: dict(vars(estimate)) for name, estimate in estimates.items()}

@@ -23,10 +23,14 @@ def jackknife(
     `groups` names what was left out, and `informative` counts those that bear on the value, if
     not all do. `headroom` raises the upper end: see `bounded`.
     """
-    subject = np.zeros(len(left_out), dtype=np.intp)
-    [margin] = margins(subject, left_out, np.array([informative or len(left_out)]))
     count = informative or len(left_out)
+    margin = margin_of(left_out, count)
     return with_margin(float(value), margin, n, count, groups, lowest, fewest, headroom)
+
+
+def margin_of(left_out: Floats, informative: int | None = None) -> float:
+    count = np.array([informative or len(left_out)])
+    return margins(np.zeros(len(left_out), np.intp), left_out, count).item()
 
 
 def margins(subject: Codes, left_out: Floats, count: Codes) -> Floats:

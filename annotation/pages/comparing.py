@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_safe
 
 from annotation import access
@@ -43,9 +43,10 @@ def compare(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             raise Http404("There is no such campaign, or you are not part of it.")
         try:
             comparison = compare_campaigns(campaign, other)
+            explorers = [reverse("explore", args=[one.name]) for one in (campaign, other)]
             context |= {
                 "comparison": comparison,
-                "chapters": [*map(chapter_context, chapters(comparison))],
+                "chapters": [*map(chapter_context, chapters(comparison, explorers))],
             }
         except InputError as error:
             context["errors"] = [str(error)]

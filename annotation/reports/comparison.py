@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import product
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,19 +13,26 @@ from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
 from annotation.reports.common_ground import CommonGround, Place, common_ground
 from annotation.reports.criteria import analysed
-from annotation.reports.criteria.agreement import overall_alpha, plain, usual_level
-from annotation.reports.criteria.correlation import rated_cells
+from annotation.reports.criteria.agreement import overall_alpha, usual_level
+from annotation.reports.criteria.answers import DECIMALS, rated_cells
 from annotation.reports.criteria.resampled import enough_documents, groups
 from annotation.reports.criteria.systems import systems_section
 from annotation.reports.observations import Observations
-from annotation.reports.rows import codes
+from annotation.reports.rows import Floats, codes
 from annotation.reports.settings import DEFAULTS
 from annotation.reports.snapshot import snapshot
+from metrics.codes import combined, mid_ranks
 from metrics.correlation import JudgedPairs, RatedOutputs, system_correlations
-from metrics.estimate import Estimate
+from metrics.estimate import Estimate, plain
 
 Comparison = dict[str, Any]
 STANDING = "score", "interval", "rank", "n"
+MOST_DISPUTED = 20
+
+
+class BySegment(NamedTuple):
+    correlations: dict[str, Estimate]
+    disputed: list[dict[str, Any]]
 
 
 @snapshot()
@@ -74,7 +81,7 @@ def _part(question: RatingQuestion | Preference, observations: Observations) -> 
 
 
 def _compared(
-    parts: list[dict[str, Any]], common: CommonGround, by_segment: dict[str, Estimate]
+    parts: list[dict[str, Any]], common: CommonGround, by_segment: BySegment
 ) -> dict[str, Any]:
     first, second = (
         {one["name"]: one for one in part["systems"] if one["score"] is not None} for part in parts
@@ -92,7 +99,8 @@ def _compared(
             name: [{key: scored[name][key] for key in STANDING} for scored in (first, second)]
             for name in names
         },
-        "correlation": plain(system_correlations(*merits) | by_segment),
+        "correlation": plain(system_correlations(*merits) | by_segment.correlations),
+        "disputed": by_segment.disputed,
     }
 
 
@@ -102,25 +110,43 @@ def _by_segment(
     ours: Observations,
     theirs: Observations,
     common: CommonGround,
-) -> dict[str, Estimate]:
+) -> BySegment:
     """Ratings are compared output by output; with a preference on either side, pair by pair."""
     if "document" in (question.per, other.per):
-        return {}
+        return BySegment({}, [])
     back = {to: at for at, to in common.places.items()}
     sides = _judged(question, ours, {at: at for at in common.places}), _judged(other, theirs, back)
     asked = zip((question, other), sides, strict=True)
     pairs = [side for one, side in asked if isinstance(one, Preference)]
-    rows = [
-        (places[0][1], *values)
+    judged = {
+        places: values
         for places in (pairs or sides)[0]
         if None not in (values := [_value(side, places) for side in sides])
+    }
+    segment = codes(places[0][1] for places in judged)
+    first, second = np.array([*judged.values()], float).reshape(-1, 2).T
+    document = groups(ours, segment, enough_documents(ours, segment))
+    scored = (JudgedPairs if pairs else RatedOutputs)(segment, first, second, document=document)
+    items, gaps = list(judged), _rank_gaps(first, second, are_pairs=bool(pairs))
+    disputed = [
+        {
+            "id": ours.segments.keys[segment[at]],
+            "segments": [items[at][0][1], common.places[items[at][0]][1]],
+            "systems": [ours.systems[system] for system, _ in items[at]],
+            "gap": float(gaps[at]),
+        }
+        for at in np.argsort(-gaps, kind="stable")[:MOST_DISPUTED]
+        if gaps[at]
     ]
-    segment, first, second = np.array(rows, float).reshape(-1, 3).T
-    numbers = codes(segment)
-    document = groups(ours, numbers, enough_documents(ours, numbers))
-    scored = (JudgedPairs if pairs else RatedOutputs)(numbers, first, second, document=document)
-    # Accuracies would take one campaign for the truth.
-    return {key: one for key, one in scored.estimates().items() if "acc" not in key}
+    # No accuracies, which would take one campaign for the truth.
+    return BySegment(scored.correlations(), disputed)
+
+
+def _rank_gaps(first: Floats, second: Floats, are_pairs: bool) -> Floats:
+    """As shares of all ranks. Pairs are ranked in both orders, so that neither is favoured."""
+    columns = [np.r_[one, -one] if are_pairs else one for one in (first, second)]
+    ours, theirs = (mid_ranks(combined(one))[: len(first)] / max(len(one), 1) for one in columns)
+    return np.abs(ours - theirs).round(DECIMALS)
 
 
 def _judged(
@@ -128,7 +154,7 @@ def _judged(
 ) -> dict[tuple[Place, ...], float]:
     """The mean rating of each common output, or the mean outcome of each pair of them."""
     if isinstance(question, RatingQuestion):
-        system, segment, human, _ = (one.tolist() for one in rated_cells(question, observations))
+        system, segment, human = (one.tolist() for one in rated_cells(question, observations))
         cells = zip(zip(system, segment, strict=True), human, strict=True)
         return {(places[at],): value for at, value in cells if at in places}
     judged, outcomes = observations.final.comparisons(question), defaultdict(list)

@@ -2,34 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import groupby
-from math import isclose
-from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 
 from annotation.models import Dataset, MetricScore
 from annotation.reports.loading import columns
+from annotation.reports.recipes import StoredScore, recipes
 from annotation.reports.rows import Codes, Floats
 from annotation.reports.segments import Segments
 from annotation.reports.settings import Settings
-
-
-class StoredScore(NamedTuple):
-    imported: bool
-    metric: str
-    system: str
-    signature: str
-    higher_is_better: bool
-    corpus: float | None
-    notes: list[str]
-    segments: Floats  # from the first segment on
-
-    @property
-    def is_mean(self) -> bool:
-        """Files round their scores, so the mean need not be exact."""
-        values = _known(self.segments)
-        return bool(values) and isclose(self.corpus or 0, fmean(values), rel_tol=1e-4)
 
 
 @dataclass(frozen=True)
@@ -75,7 +56,8 @@ def chosen_metrics(
     segments: Segments,
     settings: Settings,
 ) -> dict[str, Metric]:
-    metrics = {}
+    metrics, numbers = {}, np.flatnonzero(segments.kept)
+    on_part = recipes(dataset, stored) if segments.is_part else None
     for name, group in groupby(stored, lambda one: one.metric):
         first, *_ = scores = list(group)
         if settings.metrics and name not in settings.metrics and not first.imported:
@@ -86,12 +68,14 @@ def chosen_metrics(
             by_segment[systems.index(one.system), 1 : len(one.segments) + 1] = one.segments
         by_segment[:, ~segments.kept] = np.nan
         # A score on the whole test set never stands in for one on a part of it.
-        if not segments.is_part:
+        if on_part is None:
             found = {one.system: one.corpus for one in scores}
-        elif first.imported:
-            found = _means(scores, dict(zip(systems, by_segment, strict=True)))
         else:
-            found = _rescored(dataset, name, np.flatnonzero(segments.kept))
+            found = {
+                one.system: recipe.corpus_on(numbers)
+                for one in scores
+                if (recipe := on_part[name].get(one.system))
+            }
         corpus = {system: score for system, score in found.items() if score is not None}
         notes = list(dict.fromkeys(note for one in scores for note in one.notes))
         metrics[name] = Metric(
@@ -100,25 +84,5 @@ def chosen_metrics(
     return metrics
 
 
-def _rescored(dataset: Dataset, metric: str, numbers: Codes) -> dict[str, float | None]:
-    scores = MetricScore.objects.filter(system__in=dataset.contestants, metric=metric)
-    return {
-        one.system.name: one.corpus_on(numbers)
-        for one in scores.select_related("system").defer("spans")
-    }
-
-
-def _means(scores: list[StoredScore], kept: dict[str, Floats]) -> dict[str, float | None]:
-    """Only if the metric's system scores are the means of its segment scores."""
-    if not all(one.is_mean for one in scores):
-        return {}
-    known = {one.system: _known(kept[one.system]) for one in scores}
-    return {system: fmean(values) for system, values in known.items() if values}
-
-
 def _floats(values: list[float | None] | None) -> Floats:
     return np.array(values or [], float)
-
-
-def _known(values: Floats) -> list[float]:
-    return values[~np.isnan(values)].tolist()

@@ -5,7 +5,6 @@ from metrics.correlation.ranking import MetricRanking, SegmentContest, rank_by_s
 from metrics.correlation.segments import (
     JudgedPairs,
     RatedOutputs,
-    preference_correlations,
     preference_soft_accuracy,
     segment_correlations,
 )
@@ -17,7 +16,6 @@ __all__ = [
     "RatedOutputs",
     "SegmentContest",
     "family_bias",
-    "preference_correlations",
     "preference_soft_accuracy",
     "rank_by_systems",
     "segment_ceilings",

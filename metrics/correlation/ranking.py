@@ -3,19 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from metrics.correlation.coefficients import centred, cosine
 from metrics.correlation.segments import Scored
 from metrics.correlation.systems import correlation_gap, system_correlations, williams
 from metrics.estimate import Estimate
-from metrics.jackknife import margins
+from metrics.jackknife import margin_of
+from metrics.ranking.significance import Mask, holm
 from metrics.resampling import FEWEST_UNITS, ROUNDING, Column, Floats, numbers, totals
 
-Mask = NDArray[np.bool_]
 Interval = tuple[float, float] | None
 # Two metrics' gap on the rows that both scored, its interval and p-value, and how many rows.
 Tested = tuple[float, Interval, float | None, int]
@@ -129,7 +128,7 @@ class SegmentContest:
         with np.errstate(divide="ignore", invalid="ignore"):
             gaps = statistic(first + moved) - statistic(second - moved)
             left_out = statistic(first - a) - statistic(second - b)
-        [margin] = margins(np.zeros(len(a), np.intp), left_out, np.array([len(a)])).tolist()
+        margin = margin_of(left_out)
         interval = (gap - margin, gap + margin) if margin > ROUNDING else None
         smaller = np.count_nonzero(np.abs(gaps) < abs(gap) - ROUNDING)
         return gap, interval, 1 - int(smaller) / (len(gaps) + 1)
@@ -153,7 +152,8 @@ def _ranking(
     values = {metric: one.value for metric, one in estimates.items() if one.value is not None}
     order = sorted(values, key=lambda metric: (-values[metric], metric))
     tested = {pair: found for pair in combinations(order, 2) if (found := test(*pair))}
-    differ = _holm({pair: p for pair, (_, _, p, _) in tested.items() if p is not None})
+    p = {pair: p for pair, (_, _, p, _) in tested.items() if p is not None}
+    differ = set(compress(p, holm(np.array([*p.values()])) <= LEVEL))
     pairs = [_better_first(Pair(a, b, *one, (a, b) in differ)) for (a, b), one in tested.items()]
     won = [one.better for one in pairs if one.significant]
     lost = [one.worse for one in pairs if one.significant]
@@ -168,9 +168,3 @@ def _better_first(pair: Pair) -> Pair:
         return pair
     ends = pair.interval and (-pair.interval[1], -pair.interval[0])
     return replace(pair, better=pair.worse, worse=pair.better, gap=-pair.gap, interval=ends)
-
-
-def _holm(p: dict[tuple[str, str], float]) -> set[tuple[str, str]]:
-    order = sorted(p, key=p.__getitem__)
-    passed = [p[pair] * (len(order) - at) <= LEVEL for at, pair in enumerate(order)]
-    return set(order[: [*passed, False].index(False)])

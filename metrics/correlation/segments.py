@@ -251,13 +251,6 @@ def segment_correlations(
     return RatedOutputs(segment, human, metric, system=system).estimates()
 
 
-def preference_correlations(
-    segment: Column, outcome: Column, metric_gap: Column
-) -> dict[str, Estimate]:
-    """One row for each judged pair: +1 if the first won, and its metric score less the second's."""
-    return JudgedPairs(segment, outcome, metric_gap).estimates()
-
-
 def preference_soft_accuracy(
     segment: Column, first: Column, second: Column, outcome: Column, metric_gap: Column
 ) -> Estimate:

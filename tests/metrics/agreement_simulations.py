@@ -8,9 +8,9 @@ import numpy as np
 
 from metrics.agreement import Marks, Panel, alpha, character_f1, wmt_kappa
 from metrics.correlation import (
+    JudgedPairs,
     RatedOutputs,
     family_bias,
-    preference_correlations,
     system_correlations,
 )
 
@@ -90,7 +90,7 @@ def scored(rng, segments, draw=scale):
     quality = 0.7 * rng.normal(size=segments)[segment] + 0.7 * rng.normal(size=len(segment))
     human, metric = draw(rng, quality), quality + rng.normal(0, 0.7, len(segment))
     outcome, gap = np.sign(human[::2] - human[1::2]), metric[::2] - metric[1::2]
-    pairs = preference_correlations(segment[::2], outcome, gap)
+    pairs = JudgedPairs(segment[::2], outcome, gap).estimates()
     found = RatedOutputs(segment, human, metric).estimates()
     return found | {f"preference {key}": one for key, one in pairs.items()}
 

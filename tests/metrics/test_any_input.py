@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metrics.agreement import alpha, wmt_kappa
-from metrics.correlation import preference_correlations, segment_correlations, system_correlations
+from metrics.correlation import JudgedPairs, segment_correlations, system_correlations
 from metrics.ranking import Ranking, rank_comparisons, rank_ratings
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -45,7 +45,7 @@ def results(rows):
         wmt_kappa(system, outcome, segment=segment),
         *system_correlations(value, metric).values(),
         *segment_correlations(segment, value, metric).values(),
-        *preference_correlations(segment, outcome, metric).values(),
+        *JudgedPairs(segment, outcome, metric).estimates().values(),
     ]
 
 

@@ -156,6 +156,24 @@ def test_every_link_of_the_tables_opens_in_the_explorer(imported, admin_client):
         )
 
 
+def test_every_figure_has_a_ceiling_or_a_reason(imported):  # noqa: F811
+    given = np.random.default_rng(0).integers(0, 60, (3, 12, 6)) + 9 * np.arange(6)
+    rows = [(f"p{p}", i + 1, f"s{s}", int(given[p, i, s])) for p, i, s in np.ndindex(given.shape)]
+    imported("study", ratings(rows), scores(lambda item, system: item * system, 6))
+    report = imported.report("study")
+    ceiling, figures = (report["criteria"]["quality"][key] for key in ("ceiling", "correlation"))
+    assert ceiling.keys() == figures["comet"].keys()
+    assert [key for key, one in ceiling.items() if not one["interval"]] == ["system_soft_accuracy"]
+    r = np.corrcoef(given[::2].mean(axis=0).ravel(), given[1].ravel())[0, 1]
+    gain = (1 / 2 + 1) / 2 * 3  # halves of two people and one, against all three
+    assert ceiling["segment_pearson"]["value"] ** 2 == pytest.approx(r / (r + (1 - r) / gain))
+    tables = {table.key: table for _, table in all_tables(report)}
+    for key in ("correlation", "system_correlation", "segment_correlation", "segment_accuracy"):
+        assert tables[key].rows[-1].name == "Human ceiling"
+        assert all(row.link for row in tables[key].rows)
+    assert "Soft accuracy has no ceiling" in tables["correlation"].reasons[0]
+
+
 def test_the_accuracy_ceiling_is_the_root_of_agreement_on_pairs(imported):  # noqa: F811
     given = {"kim": (1, 2, 3), "lee": (2, 5, 5)}  # alike on two pairs of three
     rows = [(who, i + 1, f"s{s}", given[who][s]) for who in given for i, s in np.ndindex(12, 3)]

@@ -60,6 +60,33 @@ def test_an_imported_score_has_an_interval_if_it_is_a_mean(imported):  # noqa: F
 
 
 @pytest.mark.parametrize(
+    ("name", "written", "is_ours"),
+    [
+        ("BLEU-refA", lambda score: f"{score:.1f}", True),
+        ("sacrebleu", lambda score: f"{score / 100:.4f}", True),
+        ("BLEU-refA", lambda score: f"{score + 0.01:.3f}", False),
+        ("BLEU-refA", lambda score: f"{score / 100:.1f}", False),
+        ("other", lambda score: f"{score:.4f}", False),
+    ],
+)
+def test_an_imported_score_that_we_reproduce_has_our_interval(imported, name, written, is_ours):  # noqa: F811
+    make_campaign("da", garbled(40, domains=["news", "talks"] * 20))
+    value = written(imported.report("study", ["bleu"])["scores"]["one"]["bleu"])
+    imported("study", (f"{name}.sys.score", f"one\t{value}\n"))
+    report = imported.report("study", ["bleu"])
+    ours, theirs = (report["score_estimates"]["one"][metric] for metric in ("bleu", name))
+    on_news = imported.report("study", ["bleu"], domain=["news"])["scores"]["one"]
+    assert theirs["value"] == float(value)
+    if is_ours:
+        scale = round(theirs["value"] / ours["value"], 2)
+        assert np.divide(theirs["interval"], scale) == pytest.approx(ours["interval"], abs=0.05)
+        assert on_news[name] == pytest.approx(scale * on_news["bleu"])
+    else:
+        assert (theirs["interval"], name in on_news) == (None, False)
+        assert "own metric of that name" in score_table(report).reasons[0]
+
+
+@pytest.mark.parametrize(
     ("name", "lines", "scored"), [("ref", 3, False), ("Human", 20, False), ("Lucky", 3, True)]
 )
 def test_a_reference_has_no_score_against_itself(imported, name, lines, scored):  # noqa: F811

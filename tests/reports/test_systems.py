@@ -176,3 +176,13 @@ def test_groups_that_never_met_are_not_ranked_against_each_other(procedure):
         (None, 1, 4, 1)
     }
     assert [one["share"]["value"] for one in criterion["head_to_head"]].count(0.8) == 2
+
+
+def test_the_ranking_says_so_while_screens_wait_for_someone_who_does_not_own_them(admin_client):
+    campaign = make_campaign("da", numbered_texts(10), overlap=0)
+    terms = {"own_systems": ["sys0"]}
+    admin_client.patch("/api/v1/campaigns/study/members/a01/work/", terms, "application/json")
+    for person, waiting in zip(annotators(campaign), (True, False), strict=False):
+        person.work(lambda task: valid_answers(campaign.protocol, task))
+        note = build_report(campaign, Settings())["criteria"]["da"]["note"]
+        assert ("does not own" in (note or "")) == waiting

@@ -1,6 +1,5 @@
 """How far annotators agree on one criterion. A slot that systems share is one thing."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,51 +7,18 @@ import numpy as np
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
 from annotation.protocols.spans import Spans
-from annotation.reports.criteria.repeats import rows_for, with_repeats
-from annotation.reports.criteria.resampled import enough_documents, groups
+from annotation.reports.criteria.answers import Answers
+from annotation.reports.criteria.repeats import with_repeats
+from annotation.reports.criteria.resampled import groups
 from annotation.reports.criteria.span_agreement import span_agreement
 from annotation.reports.observations import Observations
-from annotation.reports.rows import Codes, Comparisons, Floats, Mask, Ratings
+from annotation.reports.rows import Comparisons
 from annotation.reports.settings import Settings
 from metrics.agreement import Panel, alpha, most_disputed, preference_alpha, wmt_kappa
 from metrics.codes import combined, sizes_of
-from metrics.estimate import Estimate
+from metrics.estimate import Estimate, plain
 
 MOST_DISPUTED = 20
-# Equal sums and means can differ in the last bit, and must still count as equal.
-DECIMALS = 9
-
-
-@dataclass(frozen=True)
-class Answers:
-    """Ratings, or preferences with the two slots of each pair in one fixed order."""
-
-    slots: Codes  # one row of them for ratings, two for preferences
-    annotator: Codes
-    segment: Codes
-    value: Floats
-    is_first: Mask  # this annotator's first word on it
-
-    @classmethod
-    def to(cls, question: RatingQuestion | Preference, observations: Observations) -> Answers:
-        return cls.of(rows_for(question, observations))
-
-    @classmethod
-    def of(cls, judged: Ratings | Comparisons) -> Answers:
-        if isinstance(judged, Ratings):
-            slots, value = judged.slot[None], judged.value.round(DECIMALS)
-            return cls(slots, judged.annotator, judged.segment, value, judged.repeat == 0)
-        slots = np.sort([judged.first, judged.second], axis=0)
-        value = np.where(slots[0] == judged.first, judged.outcome, -judged.outcome).astype(float)
-        return cls(slots, judged.annotator, judged.segment, value, judged.repeat == 0)
-
-    @property
-    def unit(self) -> Codes:
-        return combined(*self.slots)
-
-    def by_document(self, observations: Observations) -> bool:
-        shared = sizes_of(self.unit[self.is_first]) > 1
-        return enough_documents(observations, self.segment[self.is_first][shared])
 
 
 def agreement_section(
@@ -115,10 +81,6 @@ def overall_alpha(
     rows, measure = answers.is_first, preference_alpha if len(answers.slots) > 1 else alpha
     segment = groups(observations, answers.segment[rows], answers.by_document(observations))
     return measure(answers.unit[rows], answers.value[rows], level, segment=segment)
-
-
-def plain(estimates: dict[str, Estimate]) -> dict[str, Any]:
-    return {name: dict(vars(estimate)) for name, estimate in estimates.items()}
 
 
 def _named(by_code: dict[int, dict[str, Estimate]], names: list[str]) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
-from annotation.reports.criteria.agreement import DECIMALS, Answers
+from annotation.reports.criteria.answers import DECIMALS, Answers
 from annotation.reports.criteria.resampled import groups
 from annotation.reports.observations import Observations
 from annotation.reports.rows import Codes, Floats, Mask, spread

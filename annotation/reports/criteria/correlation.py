@@ -1,21 +1,21 @@
 """How well each metric follows people on one criterion. Higher always means better."""
 
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
-from annotation.reports.criteria.agreement import DECIMALS, plain
+from annotation.reports.criteria.answers import rated_cells
 from annotation.reports.criteria.ceiling import ceilings
+from annotation.reports.criteria.credits import credited_pairs
 from annotation.reports.criteria.judged_references import judged_references
 from annotation.reports.criteria.resampled import enough_documents, groups
 from annotation.reports.observations import Observations
-from annotation.reports.rows import Codes, Floats
+from annotation.reports.rows import Floats
 from annotation.reports.settings import Settings
 from annotation.reports.stored_scores import Metric
-from metrics.codes import combined, first_rows
 from metrics.correlation import (
     JudgedPairs,
     MetricRanking,
@@ -26,31 +26,7 @@ from metrics.correlation import (
     rank_by_systems,
     system_correlations,
 )
-
-
-class Cells(NamedTuple):
-    """Each rated output's mean, in which every annotator weighs the same. Higher is better."""
-
-    system: Codes
-    segment: Codes
-    human: Floats
-    annotators: Codes
-
-
-def rated_cells(question: RatingQuestion, observations: Observations) -> Cells:
-    ratings = observations.final.ratings(question)
-    rows, system = observations.credited(ratings.slot)
-    segment = ratings.segment[rows]
-    cell = combined(segment, system)
-    person = combined(cell, ratings.annotator[rows])
-    own = np.bincount(person, ratings.value[rows]) / np.bincount(person)
-    annotators = np.bincount(cell[first_rows(person)])
-    human = np.bincount(cell[first_rows(person)], own) / annotators
-    # A file's own number is left as it is, as the tools that published correlations leave it.
-    computed = (np.bincount(cell) > 1) | (question.kind != "measure")
-    human = np.where(computed, human.round(DECIMALS), human)
-    first, direction = first_rows(cell), 1 if question.higher_is_better else -1
-    return Cells(system[first], segment[first], direction * human, annotators)
+from metrics.estimate import plain
 
 
 def correlation_section(
@@ -152,9 +128,8 @@ def _on_preferences(
         seed,
     )
     # Soft accuracy is about systems, so here a shared slot counts for each of them.
-    rows, first = observations.credited(judged.first)
-    again, second = observations.credited(judged.second[rows])
-    first, segment, outcome = first[again], judged.segment[rows[again]], judged.outcome[rows[again]]
+    rows, first, second = credited_pairs(judged, observations)
+    segment, outcome = judged.segment[rows], judged.outcome[rows]
     for name, metric in metrics.items():
         gap = metric.at(first, segment) - metric.at(second, segment)
         known = (column[~np.isnan(gap)] for column in (segment, first, second, outcome, gap))

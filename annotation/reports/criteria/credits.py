@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.reports.observations import Observations
-from annotation.reports.rows import Codes, Floats, Mask, Ratings
+from annotation.reports.rows import Codes, Comparisons, Floats, Mask, Ratings
 from metrics.estimate import Estimate
 from metrics.ranking import Cells
 from metrics.ranking.intervals import Bounds
@@ -47,3 +47,10 @@ class Credits:
         words = self.observations.segments.lengths[self.rows.segment]
         kept = words > 0
         return self.where(kept).cells.rates(amount[kept], words[kept], bounds) if kept.any() else {}
+
+
+def credited_pairs(judged: Comparisons, observations: Observations) -> tuple[Codes, Codes, Codes]:
+    """An entry for each two systems that a comparison's texts came from: its row, and both."""
+    rows, first = observations.credited(judged.first)
+    again, second = observations.credited(judged.second[rows])
+    return rows[again], first[again], second

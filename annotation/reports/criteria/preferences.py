@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.protocols.preference import Preference
-from annotation.reports.criteria.credits import Credits
+from annotation.reports.criteria.credits import Credits, credited_pairs
 from annotation.reports.loading import columns
 from annotation.reports.observations import Observations
 from annotation.reports.rows import NONE, Codes
@@ -39,9 +39,7 @@ def comparison_rows(
 def coded_comparisons(question: Preference, observations: Observations) -> Codes:
     """Rows for both systems, the outcome and the segment. Equal outputs tie."""
     judged = observations.comparisons(question)
-    rows, first = observations.credited(judged.first)
-    again, second = observations.credited(judged.second[rows])
-    rows, first = rows[again], first[again]
+    rows, first, second = credited_pairs(judged, observations)
     *tied, tied_segment = observations.derived_ties()
     stated = [first, second, judged.outcome[rows], judged.segment[rows]]
     return np.hstack([stated, [*tied, np.zeros_like(tied_segment), tied_segment]])

@@ -21,6 +21,10 @@ from metrics.ranking.wmt import FOR_COMPARISONS, FOR_RATINGS
 # The MQM Council's example: 10 penalty points in 1,000 words.
 PASS_MARK = 99.0
 NO_SOURCE = "Words are counted in the source, and these segments have none."
+OWNED_SCREENS = (
+    "Some screens wait for an annotator who does not own their system. Until they are answered, a"
+    " system that often has the same text is judged mainly where it differs."
+)
 # Why a system may have no rows for a figure.
 LACKING = {
     "best_worst": "Its outputs have not been on a screen.",
@@ -73,7 +77,7 @@ def systems_section(
         "meaning": ranking_method.meaning(question, procedure),
         "method": ranking_method.method(question, ranking, procedure, has_documents),
         "procedure": procedure,
-        "note": _note(ranking, settings.procedure, procedure),
+        "note": _note(ranking, observations, settings.procedure, procedure),
         "resampled": ranking.resampled,
         "signature": ranking.signature,
     } | more
@@ -88,8 +92,14 @@ def _system(standing: Standing, figures: Figures) -> dict[str, Any]:
     return system | {key: one["value"] for key, one in estimates.items()} | {"figures": estimates}
 
 
-def _note(ranking: Ranking, asked: str, followed: str | None) -> str | None:
-    if followed or asked == "default":
-        return ranking.reason
+def _note(
+    ranking: Ranking, observations: Observations, asked: str, followed: str | None
+) -> str | None:
     unsuitable = f"The {asked.upper()} procedure is not for this kind of question, so ours is used."
-    return " ".join(filter(None, [ranking.reason, unsuitable]))
+    owned = observations.campaign.tasks.filter(vacancies__gt=0, conflicts__isnull=False)
+    sentences: list[Any] = [
+        ranking.reason,
+        not followed and asked != "default" and unsuitable,
+        ranking.systems and owned.exists() and OWNED_SCREENS,
+    ]
+    return " ".join(filter(None, sentences)) or None

@@ -11,6 +11,7 @@ from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
 from annotation.protocols.spans import Spans
 from annotation.reports.criteria import analysed
+from annotation.reports.criteria.credits import credited_pairs
 from annotation.reports.explorer.index import Opinions
 from annotation.reports.observations import Observations
 from annotation.reports.rows import NONE, Codes, Floats, Rows, codes
@@ -56,9 +57,7 @@ def _ratings(question: RatingQuestion, observations: Observations) -> Opinions:
 
 def _comparisons(question: Preference, observations: Observations) -> Opinions:
     judged = observations.comparisons(question)
-    rows, first = observations.credited(judged.first)
-    again, second = observations.credited(judged.second[rows])
-    first, rows = first[again], rows[again]
+    rows, first, second = credited_pairs(judged, observations)
     outcome = np.r_[judged.outcome[rows], -judged.outcome[rows]]
     system, rival = np.r_[first, second], np.r_[second, first]
     no_place = np.full_like(system, NONE)

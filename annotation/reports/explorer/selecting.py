@@ -6,7 +6,7 @@ import numpy as np
 
 from annotation.errors import InputError
 from annotation.models import Dataset, Output
-from annotation.reports.criteria.agreement import DECIMALS
+from annotation.reports.criteria.answers import DECIMALS
 from annotation.reports.explorer.index import Index, Opinions
 from annotation.reports.explorer.query import Exploration
 from annotation.reports.rows import NONE, Codes, Floats, Mask, codes

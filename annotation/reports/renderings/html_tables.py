@@ -52,6 +52,8 @@ def _isolated(text: str) -> str:
 
 
 def _url(explorer: str, link: Link | None) -> str:
+    if isinstance(link, str):
+        return escape(link)
     return escape(explorer + urlencode(link, doseq=True)) if explorer and link is not None else ""
 
 

@@ -131,6 +131,7 @@ def _categories(categories: list[dict[str, Any]]) -> Table:
             Row(
                 one["name"] or "No category",
                 [one["spans"], Cell.of(one["character_f1"]), Cell.of(one["alpha"])],
+                DISPUTED | ({"category": one["name"]} if one["name"] else {}),
             )
             for one in categories
         ],

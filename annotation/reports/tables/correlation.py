@@ -7,7 +7,7 @@ from annotation.models.texts import Family
 from annotation.reports.document import Report
 from annotation.reports.tables.agreement import DISPUTED
 from annotation.reports.tables.labels import metric_label
-from annotation.reports.tables.table import Cell, Column, Link, Row, Table
+from annotation.reports.tables.table import Cell, Column, Row, Table
 
 COLUMNS = {
     column.key: column
@@ -68,7 +68,7 @@ def tables(criterion: dict[str, Any], report: Report) -> Iterator[Table]:
     yield _families(bias, criterion["families"], estimates)
 
 
-def _link(metric: str, estimates: dict[str, Any]) -> Link:
+def _link(metric: str, estimates: dict[str, Any]) -> dict[str, str]:
     """To where the metric and people disagree most, if both scored segments."""
     sortable = estimates[metric].get("segment_pearson", {}).get("n")
     return {"metric": metric, "sort": "metric"} if sortable else {"metric": metric}

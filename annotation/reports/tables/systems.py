@@ -189,7 +189,7 @@ def _position_bias(criterion: Criterion) -> Table:
     if bias["order"] == "file":
         note += " An imported file’s order may not be the one that annotators saw."
     columns = [Column("share", "Share won", 1, percent=True)]
-    rows = [Row(name, [Cell.of(bias)])] if criterion["systems"] else []
+    rows = [Row(name, [Cell.of(bias)], link={})] if criterion["systems"] else []
     return Table("position_bias", "Position bias", "Output", columns, rows, note)
 
 

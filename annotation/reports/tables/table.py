@@ -11,7 +11,8 @@ from annotation.reports.figures import figure
 MOST_COLUMNS = 7
 
 # The explorer's query for the segments behind a figure, less the criterion and the filters.
-Link = Mapping[str, str | int | Sequence[str]]
+# Where a table is about several campaigns, it is the whole URL.
+Link = Mapping[str, str | int | Sequence[str]] | str
 # An `int` is a count and a `float` a figure. A pair is a range of ranks.
 Value = str | int | float | tuple[int, int] | None
 

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from metrics.correlation import (
+    JudgedPairs,
     family_bias,
-    preference_correlations,
     preference_soft_accuracy,
     segment_correlations,
     system_correlations,
@@ -72,15 +72,15 @@ def test_accuracy_is_the_best_over_all_thresholds(seed):
 
     best = pytest.approx(max(map(accuracy, [0, *np.abs(gap)])))
     assert segment_correlations(segment, human, metric)["segment_acc_eq"].value == best
-    assert preference_correlations(segment[a], outcome, gap)["segment_acc_eq"].value == best
+    assert JudgedPairs(segment[a], outcome, gap).estimates()["segment_acc_eq"].value == best
 
 
 def test_preferences_ignore_which_system_is_written_first():
     segment, human, metric = cells(1)
     outcome, gap = np.sign(human - 1), metric - 1
     flip = np.where(np.arange(80) % 3, 1, -1)
-    found = preference_correlations(segment, outcome, gap)
-    for key, other in preference_correlations(segment, outcome * flip, gap * flip).items():
+    found = JudgedPairs(segment, outcome, gap).estimates()
+    for key, other in JudgedPairs(segment, outcome * flip, gap * flip).estimates().items():
         assert (other.value, *other.interval) == pytest.approx(
             (found[key].value, *found[key].interval)
         )
@@ -101,7 +101,7 @@ def test_undefined_without_variety(human, metric):
     for estimate in (
         *system_correlations(human, metric).values(),
         *segment_correlations(segment, human, metric).values(),
-        *preference_correlations(segment, human, metric).values(),
+        *JudgedPairs(segment, human, metric).estimates().values(),
     ):
         assert (estimate.value, estimate.interval) == (None, None)
         assert estimate.reason
