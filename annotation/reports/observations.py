@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, combinations, pairwise
-from math import comb, inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -142,20 +141,13 @@ class Observations:
             self._remembered[key] = self._compare(question)
         return self._remembered[key]
 
-    def derived_ties(self, first_blocks: Codes | None = None) -> tuple[Codes, Codes, Codes]:
-        """Both systems and the segment of each tie between equal outputs, which nobody saw.
-
-        With `first_blocks`, a system's ties in our own blocks count only from its first one on.
-        """
+    def derived_ties(self) -> tuple[Codes, Codes, Codes]:
+        """Both systems and the segment of each tie between equal outputs, which nobody saw."""
         people = self.scored.annotator_codes.items()
         chosen = [pk for pk, code in people if self.chosen_annotators[code]]
         ties = counted_ties(self.campaign, None if self.chosen_annotators.all() else chosen)
         pairs = (pair for tie in ties for pair in [*combinations(tie.outputs, 2)] * tie.times)
         system, segment, kept = self.placed(pairs)
-        if first_blocks is not None:
-            blocks = [inf if tie.imported else tie.block for tie in ties]
-            sizes = codes(comb(len(tie.outputs), 2) * tie.times for tie in ties)
-            kept &= (np.repeat(blocks, sizes) >= first_blocks[system]).all(axis=0)
         return system[0, kept], system[1, kept], segment[kept]
 
     def placed(self, pairs: Iterable[tuple[int, int]]) -> tuple[Codes, Codes, Mask]:

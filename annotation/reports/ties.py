@@ -64,7 +64,7 @@ def _rounds_by_block(campaign: Campaign, annotators: list[int] | None) -> dict[i
     by_task = scored.values_list("assignment__task__block", "assignment__task").annotate(
         Count("pk")
     )
-    tasks = campaign.tasks.filter(imported=False, purpose="", withdrawn=False, resting=False)
+    tasks = campaign.tasks.laid_out().filter(withdrawn=False, resting=False)
     wanted = dict(tasks.values_list("block").annotate(Max("wanted")))
     rounds = dict.fromkeys(tasks.filter(derived_tie=False).values_list("block", flat=True), 0)
     for block, _, count in by_task:
