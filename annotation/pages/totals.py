@@ -3,12 +3,12 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Case, Exists, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models import Count, QuerySet, Sum, Value
 from django.utils import timezone
 
 from annotation.actions import tallying
-from annotation.models import Campaign, KeptTally, Member, State
-from annotation.reports.progress import with_totals
+from annotation.models import Campaign, Judgement, KeptTally, Member, State, Task
+from annotation.reports.progress import LIVE, WANTED, with_totals
 
 RECENT = timedelta(minutes=1)
 
@@ -18,24 +18,28 @@ def with_quick_totals(campaigns: QuerySet[Campaign]) -> list[Any]:
 
     If that is old, or there is none yet, the campaign `is_behind` and another is asked for.
     """
-    own = {"campaign": OuterRef("pk")}
-    members = Member.objects.filter(imported=False, **own).order_by().values("campaign")
-    answers = Subquery(members.annotate(total=Sum("answered")).values("total"))
-    is_large = Q(answers__gt=tallying.SMALL) | Exists(KeptTally.objects.filter(**own))
-    # A draft has nothing to count, but may have many imported rows to count it in.
-    uncounted = is_large | Q(state=State.DRAFT)
-    rows: list[Any] = list(
-        with_totals(campaigns)
-        .alias(answers=answers)
-        .annotate(
-            is_large=Case(When(is_large & ~Q(state=State.DRAFT), then=True), default=False),
-            scored=Case(When(uncounted, then=0), default="scored", output_field=IntegerField()),
-            wanted=Case(When(uncounted, then=0), default="wanted", output_field=IntegerField()),
-        )
-    )
+    rows: list[Any] = list(with_totals(campaigns).annotate(scored=Value(0), wanted=Value(0)))
+    started = {row.pk for row in rows if row.state != State.DRAFT}
+    large = _large_among(started)
+    # By id: for a subquery, Postgres would read a large campaign's rows once for each small one.
+    small = {"campaign__in": started - large}
+    scored = _by_campaign(Judgement.objects.scored().filter(**LIVE, **small), Count("pk"))
+    wanted = _by_campaign(Task.objects.filter(**WANTED, **small), Sum("wanted"))
     for row in rows:
-        if tally := row.is_large and tallying.latest(row):
+        row.scored, row.wanted = scored.get(row.pk, 0), wanted.get(row.pk, 0)
+        row.is_behind = row.pk in large
+        if row.pk in large and (tally := tallying.latest(row)):
             row.scored, row.wanted = tally.progress.scored, tally.progress.wanted
             row.counted_at = tally.counted_at
-        row.is_behind = row.is_large and not (tally and timezone.now() - tally.counted_at < RECENT)
+            row.is_behind = timezone.now() - tally.counted_at >= RECENT
     return rows
+
+
+def _large_among(ids: set[int]) -> set[int]:
+    answers = _by_campaign(Member.objects.filter(campaign__in=ids), Sum("answered"))
+    tallied = KeptTally.objects.filter(campaign__in=ids).values_list("campaign", flat=True)
+    return {*tallied, *(pk for pk, count in answers.items() if count > tallying.SMALL)}
+
+
+def _by_campaign(rows: QuerySet[Any], total: Count | Sum) -> dict[int, int]:
+    return dict(rows.order_by().values_list("campaign").annotate(total))
