@@ -18,9 +18,9 @@ from sesame.utils import get_user
 
 from annotation.actions import audit
 from annotation.actions.members import accounts, erasing, people
-from annotation.errors import InputError
 from annotation.models.campaigns import INVITATION_PATH
 from annotation.pages.guards import account
+from annotation.pages.shortcuts import refusal_as_message
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 EMAIL_HELP = "Optional. For resetting your password, and for replies to the links that you send."
@@ -104,22 +104,18 @@ def own_account(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def new_token(request: HttpRequest) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         name = request.POST.get("name", "").strip()
         request.session["new_token"] = accounts.make_token(account(request), name)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("account")
 
 
 @require_POST
 @login_required
 def revoke_token(request: HttpRequest, number: int) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         accounts.revoke_token(account(request), number)
         messages.success(request, "The token is revoked.")
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("account")
 
 
@@ -137,16 +133,13 @@ def change_email(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def erase(request: HttpRequest) -> HttpResponse:
-    if _refused(request, ConfirmedForm(request, request.POST)):
-        return redirect("account")
-    try:
-        erasing.erase_account(account(request))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("account")
-    logout(request)
-    messages.success(request, "Your account is erased.")
-    return redirect("home")
+    if not _refused(request, ConfirmedForm(request, request.POST)):
+        with refusal_as_message(request):
+            erasing.erase_account(account(request))
+            logout(request)
+            messages.success(request, "Your account is erased.")
+            return redirect("home")
+    return redirect("account")
 
 
 @never_cache
@@ -158,13 +151,10 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     form = None if user else SignUpForm(request.POST or None)
     if request.method == "POST" and (form is None or form.is_valid()):
-        try:
+        with refusal_as_message(request):
             with transaction.atomic():
                 joining = form.save() if form else account(request)
                 campaign = people.accept_invitation(key, joining)
-        except InputError as error:
-            messages.error(request, str(error))
-        else:
             if form:
                 login(request, joining, PASSWORD_BACKEND)
             return redirect(campaign)

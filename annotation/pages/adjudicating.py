@@ -14,7 +14,7 @@ from annotation.errors import InputError
 from annotation.models import Campaign, Role, Task
 from annotation.pages.annotating import screen_setup
 from annotation.pages.guards import needs_role
-from annotation.pages.shortcuts import paged
+from annotation.pages.shortcuts import paged, refusal_as_message
 from annotation.protocols.protocol import Protocol
 from annotation.reports.disagreements import disagreements
 from annotation.reports.side_by_side import side_by_side
@@ -55,11 +55,9 @@ def adjudicate(request: HttpRequest, campaign: Campaign, task: int) -> HttpRespo
     if found is None:
         raise Http404("There is no such item.")
     if request.method == "POST":
-        try:
+        with refusal_as_message(request):
             return _change(request, campaign, found)
-        except InputError as error:
-            messages.error(request, str(error))
-            return redirect(request.path)
+        return redirect(request.path)
     protocol, case = cast(Protocol, campaign.protocol), adjudicating.case(campaign, found)
     setup = screen_setup(campaign.dataset, protocol)
     people = [*case["judgements"], *filter(None, [case["final"]])]

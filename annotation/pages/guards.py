@@ -15,8 +15,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation import access
-from annotation.errors import InputError
 from annotation.models import Campaign, Role
+from annotation.pages.shortcuts import refusal_as_message
 
 View = Callable[..., HttpResponseBase]
 
@@ -33,12 +33,11 @@ def needs_role(role: Role, back_to: str = "campaign") -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, name: str, **parts: Any) -> HttpResponseBase:
             campaign = access.campaign_for(account(request), name, role)
+            # Templates show an organiser's tabs and buttons by this.
             request.organises = access.organises(account(request), campaign)  # type: ignore[attr-defined]
-            try:
+            with refusal_as_message(request):
                 return view(request, campaign, **parts)
-            except InputError as error:
-                messages.error(request, str(error))
-                return redirect(back_to, campaign.name)
+            return redirect(back_to, campaign.name)
 
         return never_cache(login_required(require_http_methods(["GET", "HEAD", "POST"])(guarded)))
 

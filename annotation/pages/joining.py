@@ -51,6 +51,7 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
     known = access.annotator_in_cookie(request, campaign.name)
     if known and (not platform_id or _platform_id(known) == platform_id):
         return enter(known)
+    # Where the platform gives no secret, the form's own tells a resend from a new person.
     ticket = request.POST.get("ticket", "")
     secret = query.get(recruitment.secret_parameter, "") if recruitment.secret_parameter else ""
     visitor = joining.Visitor(platform_id, secret, throttling.client_address(request))

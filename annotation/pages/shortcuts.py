@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
@@ -30,6 +31,15 @@ def refusal_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
         yield
     except InputError as error:
         form.add_error(field, str(error))
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """The same where there is no form: the next page gives the reason."""
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))
 
 
 def render_form(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:

@@ -7,7 +7,18 @@ import sys
 import typer
 
 from annotation.errors import InputError
-from evalsite.cli import backups, campaigns, goals, imports, people, plan, results, scores, server
+from evalsite.cli import (
+    backups,
+    campaigns,
+    create,
+    goals,
+    imports,
+    people,
+    plan,
+    results,
+    scores,
+    server,
+)
 
 app = typer.Typer(
     help="Human evaluation of machine translation and generated text.",
@@ -15,7 +26,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (server, backups, plan, campaigns, goals, imports, people, results, scores):
+for group in (server, backups, plan, create, campaigns, goals, imports, people, results, scores):
     app.add_typer(group.commands)
 
 

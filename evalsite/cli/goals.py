@@ -29,7 +29,7 @@ def chosen_goal(before: Goal | None, options: dict[str, Any]) -> Goal | None:
     from annotation.protocols.goal import Goal
 
     given = {name: options[name] for name in Goal.model_fields if options[name] is not None}
-    if not any(value is not False for value in given.values()) and before is None:
+    if before is None and all(value is False for value in given.values()):  # such as --no-adaptive
         return None
     if "baseline" in given:
         given.setdefault("aim", "baseline")

@@ -80,11 +80,7 @@ def plan(
 
 
 def _sizing(given: dict[str, Any]) -> Sizing:
-    protocol = given["protocol"]
-    if protocol and protocol.endswith(".toml"):
-        from annotation.formats.protocol_toml import read_protocol
-
-        protocol = read_protocol(terminal.upload(protocol))
+    protocol = given["protocol"] and terminal.protocol(given["protocol"])
     if not (given["name"] or given["pilot"]):
         from annotation.protocols.outline import without_pilot
 

@@ -10,6 +10,7 @@ import typer
 
 if TYPE_CHECKING:
     from annotation.formats.upload import Role, Upload
+    from annotation.protocols.protocol import Protocol
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The campaign's name.")]
 SystemFiles = Annotated[
@@ -63,6 +64,15 @@ def _allow_open_files(more: int) -> None:
 
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(allowed + more, most), most))
+
+
+def protocol(argument: str) -> Protocol | str:
+    """The protocol in a TOML file, or else the name of a preset."""
+    if not argument.endswith(".toml"):
+        return argument
+    from annotation.formats.protocol_toml import read_protocol
+
+    return read_protocol(upload(argument))
 
 
 def comma_separated(text: str) -> list[str]:

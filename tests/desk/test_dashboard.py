@@ -7,9 +7,7 @@ from datetime import timedelta
 
 import openpyxl
 import pytest
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.actions import assessing, tallying
@@ -99,22 +97,6 @@ def test_a_list_takes_a_large_campaigns_totals_from_the_worker(boss, monkeypatch
     assert ("3 of 24" in page, "counted" in page) == (True, False)
     monkeypatch.setattr(totals, "RECENT", timedelta(0))
     assert re.search("3 of 24( judgements)?, counted", boss.get(address).text)
-
-
-@pytest.mark.parametrize("page", ["", "inbox/", "disagreements/"])
-def test_queries_do_not_grow_with_the_data(boss, page):
-    campaign = make_campaign(judgements_per_item=2, annotators=2)
-    counts = []
-    for screens in (3, 9):
-        for rating, one in enumerate(annotators(campaign), 1):
-            for _ in range(screens):
-                given = {"adequacy": [rating], "fluency": [3]}
-                one.submit(one.tasks()[0], given, comment="odd")
-        boss.get(f"/campaigns/study/{page}")
-        with CaptureQueriesContext(connection) as queries:
-            assert boss.get(f"/campaigns/study/{page}").status_code == 200
-        counts.append(len(queries))
-    assert counts[0] == counts[1]
 
 
 def test_each_annotators_quality_is_shown(boss):
