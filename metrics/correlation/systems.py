@@ -125,7 +125,7 @@ def _pearson(r: float, n: int) -> Estimate:
 
 def _kendall_interval(observed: float, n: int) -> Floats:
     """As in Wilson's interval for a share: every true tau that is within 1.96 of its own standard
-    errors. Those are exact for scores that can be made jointly normal (Esscher 1924)."""
+    errors. Those are exact for scores that can be made jointly normal."""
     tau = np.linspace(-1, 1, 2001)
     shared = 1 / 9 - (2 / np.pi * np.arcsin(np.sin(np.pi / 2 * tau) / 2)) ** 2
     variance = np.maximum(1 - tau**2 + 2 * (n - 2) * shared, 0) * 2 / (n * (n - 1))

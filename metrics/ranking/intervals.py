@@ -62,6 +62,11 @@ class Shares:
         self.variance = squares / whole**2
         self.units = np.nan_to_num(whole**2 / totals(owner, size**2, groups)).round(6)
 
+    @property
+    def sample_variance(self) -> Floats:
+        """Allowing for the mean having been fitted to the same units."""
+        return self.variance * self.units / np.maximum(self.units - 1, 1)
+
     def limits(self) -> Floats:
         """Wilson's interval, for as many independent trials as would give the same variance."""
         share, varies = self.value, self.variance > ROUNDING**2

@@ -56,5 +56,6 @@ def position_bias(
     rate = totals(cell, won, size**2) / shown
     surprise = won - (rate[cell] - rate[opposite]) / 2 - np.nan_to_num(shares.value)
     left_by_fitting = 1 - 0.75 / shown[cell] + 0.25 / shown[opposite]
-    shares.variance = Shares(one_group, unit, surprise / left_by_fitting**0.5, weight, 1).variance
+    errors = Shares(one_group, unit, surprise / left_by_fitting**0.5, weight, 1)
+    shares.variance = errors.sample_variance
     return shares.estimates(np.array([np.count_nonzero(weight)]), resampled, lacking)[0]

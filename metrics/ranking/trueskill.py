@@ -54,7 +54,7 @@ def summarise(contests: Contests, runs: Runs) -> list[Estimate]:
     squares = (luck**2).sum(axis=0)
     per_point = (luck * runs.mu).sum(axis=0) / np.where(squares > ROUNDING, squares, np.nan)
     shares = contests.against_rivals_alike(ties=True)
-    error = np.sqrt(shares.variance * shares.units / np.maximum(shares.units - 1, 1))
+    error = np.sqrt(shares.sample_variance)
     left_by_runs = runs.mu.std(axis=0) / np.sqrt(len(runs.mu))
     margin = critical_value(shares.units) * np.hypot(per_point * matches * error, left_by_runs)
     lacking = f"TrueSkill needs a linked group of 2 to {MOST_SYSTEMS} systems."

@@ -56,8 +56,8 @@ def test_a_comparison_leads_to_each_campaigns_own_segments(organiser, site):
         page.get_by_role("row", name=row).first.get_by_role("link").nth(link).click()
         return page.url.removeprefix(f"{site}/campaigns/")
 
-    assert follow("sys1", 0) == "study/explore/?criterion=da&system=sys1"
-    assert follow("sys1", 2) == "other/explore/?criterion=da&system=sys1"
+    assert follow("sys1", 1) == "study/explore/?criterion=da&system=sys1"
+    assert follow("sys1", 3) == "other/explore/?criterion=da&system=sys1"
     for row, link, campaign in [("Over all outputs", 1, "study"), ("Segment 2: sys0", -1, "other")]:
         assert follow(row, link).startswith(campaign)
         expect(page.get_by_role("article")).to_have_count(1)

@@ -22,6 +22,11 @@ def metric_tables(report: Report) -> Iterator[Table]:
         f"{metric_label(metric)}: {' '.join(texts)}"
         for metric, texts in report["metric_notes"].items()
     ]
+    if unscored := sorted(set(scores) - set(ranked)):
+        notes.append(
+            f"No scores for {', '.join(unscored)}. A system is left out if it lacks some outputs,"
+            " or if all of them equal a reference."
+        )
     if references := {
         name for one in report["criteria"].values() for name in one["judged_references"]
     }:

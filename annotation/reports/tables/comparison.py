@@ -64,7 +64,7 @@ def _systems(systems: dict[str, Any], sides: list[Side]) -> Table:
             yield Cell(one["score"], one["interval"], one["n"], link=link)
             yield Cell(one["rank"] and tuple(one["rank"]), link=link)
 
-    rows = [Row(name, [*cells(name)]) for name in systems]
+    rows = [Row(name, [*cells(name)], sides[0].link(system=name)) for name in systems]
     note = "Scores and ranks are those of each campaign’s own report, over all that it judged."
     return Table("systems", "Systems", "System", columns, rows, note, main=True)
 

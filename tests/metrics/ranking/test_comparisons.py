@@ -126,3 +126,14 @@ def test_a_separated_pair_has_an_interval_above_0_that_still_covers(segments):
     for gap in np.arange(0, 2, 0.1):
         chances = stats.binom.pmf(wins, segments, 1 / (1 + np.exp(-gap)))
         assert chances[(gap < low) | (gap > high)].sum() < 0.07
+
+
+def test_a_gap_between_systems_does_not_widen_the_interval_of_position_bias():
+    earlier = np.arange(400) % 2
+
+    def width(wins_of_the_better):
+        better_won = np.arange(400) < wins_of_the_better
+        outcome = np.where(better_won == earlier, 1, -1)
+        return np.ptp(position_bias(earlier, 1 - earlier, outcome, range(400)).interval)
+
+    assert width(360) / width(200) == pytest.approx((0.9 * 0.1 / 0.25) ** 0.5, abs=0.01)

@@ -54,13 +54,14 @@ def test_batches_of_matches_equal_single_ones(systems, segments):
     )
 
 
-def test_intervals_cover_when_rankings_are_expanded_into_pairs(monkeypatch):
+@pytest.mark.parametrize(("design", "systems"), [("rankings", 6), ("pairs", 2)])
+def test_intervals_cover_equal_systems(monkeypatch, design, systems):
     monkeypatch.setattr(trueskill, "affordable_runs", lambda systems: 50)
-    rng, case = np.random.default_rng(1), Case("preferences", "rankings", 6, 30)
+    rng, case = np.random.default_rng(1), Case("preferences", design, systems, 30)
     intervals = [
         one.measures["trueskill"].interval
-        for _ in range(100)
-        for one in rank_comparisons(*preferences(rng, case, np.zeros(6), 30)[0]).systems
+        for _ in range(600 // systems)
+        for one in rank_comparisons(*preferences(rng, case, np.zeros(systems), 30)[0]).systems
     ]
     assert 0.92 <= np.mean([low <= 0 <= high for low, high in intervals]) <= 0.98
 
