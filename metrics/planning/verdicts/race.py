@@ -124,7 +124,10 @@ class Race:
         closest = behind.min(axis=(-2, -1), where=self.open, initial=np.inf, keepdims=True)
         most = units.max(axis=(-2, -1), where=self.open, initial=0, keepdims=True)
         trails = (closest + SLACK < behind) & (behind < NEARLY_BEATEN)
-        return self.open & ~(trails & (closest < DOUBT) & (units >= LEAST_SHARE * most))
+        least = LEAST_SHARE * most
+        if not self.gaps.by_pairs:  # early on, one large error can sink the best system's mean
+            least = np.maximum(least, np.sqrt(WARM_UP * most))
+        return self.open & ~(trails & (closest < DOUBT) & (units >= least))
 
 
 def members(pairs: Mask) -> Mask:

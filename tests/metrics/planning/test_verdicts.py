@@ -174,3 +174,16 @@ def test_a_system_can_rest_after_four_blocks(units, wanted):
     ratings = scores([0, 0, 0], units)
     ratings += [1, 1, -0.5] - ratings.mean(axis=0)
     assert told(ratings, Goal("best")).wanted.sum() == wanted
+
+
+def test_a_system_that_rested_early_gets_twice_the_root_of_the_leaders_work():
+    ratings = scores([0, 0, 0], 25)
+    ratings[:, :2] += 1 - ratings[:, :2].mean(axis=0)
+    ratings[:, 2] = ratings[:, :2].mean(axis=1) - 1.2
+
+    def is_wanted(units):
+        seen = ratings.copy()
+        seen[units:, 2] = np.nan
+        return told(seen, Goal("best")).wanted[2]
+
+    assert (is_wanted(9), is_wanted(11)) == (True, False)
