@@ -1,4 +1,4 @@
-"""How gaps vary where no pilot says. These are rough: docs/planning.md has their origin."""
+"""How gaps vary where no pilot says. These are rough: docs/savings.md has their origin."""
 
 import math
 
