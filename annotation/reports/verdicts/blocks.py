@@ -70,9 +70,9 @@ class Blocks:
             due = self._due.get(block, set())
             barred = {one: due & self.owners.barred(one) for one in by_annotator}
             sittings = {one: one for one in by_annotator if due <= by_annotator[one] | barred[one]}
+            is_seen_whole = any(not barred[one] for one in sittings)
             # Quotas cut long blocks more often than short ones, which have more equal texts.
             # Screens come in random order, so harshness is noise on those that anyone could get.
-            is_seen_whole = any(not barred[one] for one in sittings)
             if not sittings and self._waiting(block) <= set().union(*barred.values()):
                 sittings = dict.fromkeys(by_annotator, RELAY)
             # Owners pass over a block with their own text on every screen, so it is never split.
