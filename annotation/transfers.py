@@ -5,16 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from annotation.actions import apart
+from annotation import access, models
+from annotation.actions import apart, audit
 from annotation.errors import InputError
 from annotation.formats.suggestions import Suggestion, read_suggestions
 from annotation.formats.upload import Role, Upload
 from annotation.models import Campaign
-from annotation.reports.downloads import Download, export_file
+from annotation.reports.downloads import Download, export_file, links_file
+from annotation.reports.participants import participants_file
 
 ROLES_OF_FIELDS: dict[str, Role] = {
     "source": "source",
@@ -56,8 +59,11 @@ def uploaded_training_text(fields: Mapping[str, Any]) -> tuple[Upload | None, Up
 
 
 def exported(
-    campaign: Campaign, format: str, names: bool, criterion: str | None = None
+    user: User, campaign: Campaign, format: str, names: bool, criterion: str | None = None
 ) -> Download:
+    if names or format == "archive":  # both hold people's names
+        access.campaign_for(user, campaign.name, models.Role.ORGANISER)
+        audit.record(campaign, "Asked for an export with names")
     parts = apart.streamed(_heading_and_chunks, campaign, format, names, criterion)
     return replace(next(parts), chunks=parts)
 
@@ -66,6 +72,16 @@ def _heading_and_chunks(*choices: Any) -> Iterator[Download | str | bytes]:
     download = export_file(*choices)
     yield replace(download, chunks=())
     yield from download.chunks
+
+
+def exported_links(campaign: Campaign) -> Download:
+    audit.record(campaign, "Downloaded the personal links")
+    return links_file(campaign)
+
+
+def exported_participants(campaign: Campaign) -> Download:
+    audit.record(campaign, "Downloaded the participants' details")
+    return participants_file(campaign)
 
 
 def attachment(download: Download, for_people: bool = False) -> StreamingHttpResponse:

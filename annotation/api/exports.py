@@ -7,7 +7,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from annotation.actions import audit
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.formats.peers import WRITERS
@@ -31,10 +30,7 @@ class Export(AccountView):
         """The judgements, in our own or another tool's format, or the whole campaign's archive."""
         campaign = self.campaign(Role.RESEARCHER)
         query = validated(ExportQuerySerializer, request.query_params)
-        if downloads.reveals_names(query["format"], query["names"]):
-            self.campaign(Role.ORGANISER)
-            audit.record(campaign, "Asked for an export with names")
-        return attachment(exported(campaign, **query))
+        return attachment(exported(self.user, campaign, **query))
 
 
 urlpatterns = [path("export/", Export.as_view(), name="export")]

@@ -11,7 +11,7 @@ from annotation.api.base import AccountView
 from annotation.api.campaigns import CampaignSerializer
 from annotation.api.parsing import validated
 from annotation.models import Role
-from annotation.reports.progress import with_totals
+from annotation.reports.progress import add_totals
 
 
 class GroupQuerySerializer(serializers.Serializer):
@@ -35,7 +35,9 @@ class Group(AccountView):
         """The progress of each campaign in a group that you may read."""
         name = validated(GroupQuerySerializer, request.query_params)["name"]
         campaigns = access.campaigns_for(self.user, Role.RESEARCHER).filter(group=name)
-        return self.listed(with_totals(campaigns.order_by("name")), GroupedCampaignSerializer)
+        page = self.paginate_queryset(campaigns.order_by("name")) or []
+        add_totals(page)
+        return self.get_paginated_response(GroupedCampaignSerializer(page, many=True).data)
 
 
 site_urlpatterns = [path("group/", Group.as_view(), name="group")]

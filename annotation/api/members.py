@@ -8,15 +8,13 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import audit
 from annotation.actions.members import mailing, people
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.formats.contacts import Contact, read_contacts
 from annotation.models import Member, Role
 from annotation.protocols.design import MOST_ANNOTATORS
-from annotation.reports.downloads import links_file
-from annotation.transfers import attachment
+from annotation.transfers import attachment, exported_links
 
 
 class MemberSerializer(serializers.ModelSerializer):
@@ -100,8 +98,7 @@ class Links(AccountView):
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
         """The annotators' links, in the columns of Appraise's credentials."""
         campaign = self.campaign(Role.ORGANISER)
-        audit.record(campaign, "Downloaded the personal links")
-        return attachment(links_file(campaign))
+        return attachment(exported_links(campaign))
 
 
 urlpatterns = [

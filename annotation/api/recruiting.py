@@ -8,13 +8,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.actions import audit
 from annotation.actions.members import recruiting
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.models import Recruitment, Role
-from annotation.reports.participants import participants_file
-from annotation.transfers import attachment
+from annotation.transfers import attachment, exported_participants
 
 
 class JoinLinkSerializer(serializers.ModelSerializer):
@@ -87,8 +85,7 @@ class Participants(AccountView):
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
         """Participant ids, endings, consent and questionnaire answers."""
         campaign = self.campaign(Role.ORGANISER)
-        audit.record(campaign, "Downloaded the participants' details")
-        return attachment(participants_file(campaign))
+        return attachment(exported_participants(campaign))
 
 
 urlpatterns = [

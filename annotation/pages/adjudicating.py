@@ -1,6 +1,6 @@
 """Disagreements, and the screen on which one is settled."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -15,7 +15,6 @@ from annotation.models import Campaign, Role, Task
 from annotation.pages.annotating import screen_setup
 from annotation.pages.guards import needs_role
 from annotation.pages.shortcuts import paged, refusal_as_message
-from annotation.protocols.protocol import Protocol
 from annotation.reports.disagreements import disagreements
 from annotation.reports.side_by_side import side_by_side
 from annotation.task_ids import shown_id
@@ -58,7 +57,7 @@ def adjudicate(request: HttpRequest, campaign: Campaign, task: int) -> HttpRespo
         with refusal_as_message(request):
             return _change(request, campaign, found)
         return redirect(request.path)
-    protocol, case = cast(Protocol, campaign.protocol), adjudicating.case(campaign, found)
+    protocol, case = campaign.started_protocol, adjudicating.case(campaign, found)
     setup = screen_setup(campaign.dataset, protocol)
     people = [*case["judgements"], *filter(None, [case["final"]])]
     context = {

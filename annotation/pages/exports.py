@@ -5,12 +5,9 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation import access
-from annotation.actions import audit
 from annotation.formats.peers import WRITERS
 from annotation.models import Campaign, Role
 from annotation.pages.guards import account, needs_role
-from annotation.reports import downloads
 from annotation.transfers import attachment, exported
 
 TIDY_CHOICES = [
@@ -37,10 +34,7 @@ def export(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @needs_role(Role.RESEARCHER)
 def download(request: HttpRequest, campaign: Campaign) -> StreamingHttpResponse:
     format, names = request.GET.get("format", "csv"), "names" in request.GET
-    if downloads.reveals_names(format, names):
-        access.campaign_for(account(request), campaign.name, Role.ORGANISER)
-        audit.record(campaign, "Asked for an export with names")
-    file = exported(campaign, format, names, request.GET.get("criterion") or None)
+    file = exported(account(request), campaign, format, names, request.GET.get("criterion") or None)
     return attachment(file, for_people=True)
 
 

@@ -7,15 +7,13 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.actions import audit
 from annotation.actions.members import erasing, mailing, people
 from annotation.formats.contacts import Contact, read_contacts
 from annotation.models import Campaign, Role
 from annotation.pages.guards import account, button, needs_role
 from annotation.pages.shortcuts import paged, refusal_on, render_form
 from annotation.protocols.design import MOST_ANNOTATORS
-from annotation.reports.downloads import links_file
-from annotation.transfers import attachment
+from annotation.transfers import attachment, exported_links
 
 
 class InviteForm(forms.Form):
@@ -60,8 +58,7 @@ def members(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @require_safe
 @needs_role(Role.ORGANISER)
 def links(request: HttpRequest, campaign: Campaign) -> StreamingHttpResponse:
-    audit.record(campaign, "Downloaded the personal links")
-    return attachment(links_file(campaign), for_people=True)
+    return attachment(exported_links(campaign), for_people=True)
 
 
 @button("people")

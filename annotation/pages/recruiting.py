@@ -10,13 +10,11 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation.actions import audit
 from annotation.actions.members import recruiting
 from annotation.models import Campaign, Ending, Platform, Role
 from annotation.pages.guards import button, needs_role
 from annotation.pages.shortcuts import refusal_on, render_form
-from annotation.reports.participants import participants_file
-from annotation.transfers import attachment
+from annotation.transfers import attachment, exported_participants
 
 
 def _optional(label: str, longest: int, help_text: str = "", **options: Any) -> forms.CharField:
@@ -107,8 +105,7 @@ def consent(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @require_safe
 @needs_role(Role.ORGANISER)
 def participants(request: HttpRequest, campaign: Campaign) -> StreamingHttpResponse:
-    audit.record(campaign, "Downloaded the participants' details")
-    return attachment(participants_file(campaign), for_people=True)
+    return attachment(exported_participants(campaign), for_people=True)
 
 
 urlpatterns = [

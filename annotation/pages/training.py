@@ -1,6 +1,6 @@
 """The Training tab, and the screen on which an organiser annotates a gold item."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -78,7 +78,7 @@ def training(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """A POST chooses what a new gold item shows, and leads to its screen."""
     if campaign.state == State.DRAFT:
         raise InputError("Start the campaign first. Training comes before you hand out its links.")
-    protocol = cast(Protocol, campaign.protocol)
+    protocol = campaign.started_protocol
     on_segment = "segment" in request.POST
     segment_form = SegmentForm(campaign, protocol, request.POST if on_segment else None)
     texts_form = TextsForm(protocol, None if on_segment else request.POST or None)
@@ -118,7 +118,7 @@ def _editor(
     url: str,
     material: dict[str, Any],
 ) -> HttpResponse:
-    protocol = cast(Protocol, campaign.protocol)
+    protocol = campaign.started_protocol
     saving = {"method": method, "url": url, "material": material}
     context = {
         "campaign": campaign,

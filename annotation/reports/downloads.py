@@ -61,10 +61,6 @@ def export_formats(of_peers: Iterable[str]) -> list[str]:
     return [*TIDY_FORMATS, *of_peers, "archive"]
 
 
-def reveals_names(format: str, names: bool = False) -> bool:
-    return names or format == "archive"
-
-
 def links_file(campaign: Campaign) -> Download:
     """In the columns of Appraise's credentials, with the organiser's names if there are any."""
     annotators = campaign.annotators.filter(key__isnull=False)

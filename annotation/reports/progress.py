@@ -1,10 +1,11 @@
 """How far a campaign has come."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
 
 from annotation.models import (
     Assignment,
@@ -18,6 +19,7 @@ from annotation.models import (
     Status,
     Task,
 )
+from annotation.models.lookups import counted
 
 LIVE = {"protocol_version__isnull": False}  # judged here, not imported
 WANTED = {"wanted__gt": 0, "derived_tie": False, "withdrawn": False, "resting": False}
@@ -95,21 +97,31 @@ def _saved(campaign: Campaign) -> int:
     return max(places["rested"] - places["added"], 0)
 
 
-def with_totals(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
-    """Add what is shown of each in a list of campaigns, in the same query."""
+def with_people(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
+    """Add who has worked on each in a list of campaigns, in the same query."""
     own = {"campaign": OuterRef("pk")}
-    tasks = Task.objects.filter(**WANTED, **own).values("campaign")
-    judgements = Judgement.objects.scored().filter(**own, **LIVE).values("campaign")
     invited = Member.objects.filter(role=Role.ANNOTATOR, imported=False, **own)
     people = invited.order_by().values("campaign")
     return campaigns.annotate(
-        wanted=Coalesce(Subquery(tasks.annotate(total=Sum("wanted")).values("total")), 0),
-        scored=Coalesce(Subquery(judgements.annotate(total=Count("pk")).values("total")), 0),
-        people=Coalesce(Subquery(people.annotate(total=Count("pk")).values("total")), 0),
+        people=counted(invited),
         last_answer_at=Subquery(people.annotate(last=Max("last_answer_at")).values("last")),
         imported=Exists(ImportedFile.objects.filter(has_screens=False, **own)),
         simulated=Exists(Member.objects.filter(simulated=True, **own)),
     )
+
+
+def add_totals(campaigns: Sequence[Any]) -> None:
+    """Set `scored` and `wanted` on each."""
+    # By id: for a subquery, Postgres would read a large campaign's rows once for each small one.
+    own = {"campaign__in": [one.pk for one in campaigns]}
+    scored = by_campaign(Judgement.objects.scored().filter(**LIVE, **own), Count("pk"))
+    wanted = by_campaign(Task.objects.filter(**WANTED, **own), Sum("wanted"))
+    for one in campaigns:
+        one.scored, one.wanted = scored.get(one.pk, 0), wanted.get(one.pk, 0)
+
+
+def by_campaign(rows: QuerySet[Any], total: Count | Sum) -> dict[int, int]:
+    return dict(rows.order_by().values_list("campaign").annotate(total))
 
 
 def fair_share(campaign: Campaign) -> int:

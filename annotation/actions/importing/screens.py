@@ -6,7 +6,7 @@ from annotation.actions import bulk
 from annotation.actions.importing.entries import output_ids, store_entries
 from annotation.actions.importing.store import Store
 from annotation.actions.members import people
-from annotation.actions.running import sharing, withdrawing
+from annotation.actions.running import own_systems, withdrawing
 from annotation.actions.setup.protocols import save_protocol
 from annotation.actions.work import recounting
 from annotation.errors import ConflictError
@@ -66,4 +66,4 @@ def add_screens(campaign: Campaign, contents: Contents, protocol: Protocol) -> N
     needed = max(screen.wanted for screen in contents.screens) - campaign.invited_annotators.count()
     people.invite(campaign, Role.ANNOTATOR, contents.annotators or [""] * needed)
     withdrawn = withdrawing.mark_tasks(campaign) if campaign.dataset.withdrawn else set()
-    recounting.recount(campaign, withdrawn.union(sharing.mark_conflicts(campaign)))
+    recounting.recount(campaign, withdrawn.union(own_systems.mark_conflicts(campaign)))
