@@ -185,7 +185,7 @@ def trueskill_truths(case: Case) -> dict:
     rng, segments = np.random.default_rng(0), 800_000 // case.systems**2
     large = Contests(*preferences(rng, case, strengths(case), segments)[0], None)
     large.results = large.results * case.segments / segments
-    runs = trueskill.play(large, np.ones(case.systems, bool), 5000, rng)
+    runs = trueskill.play(large, strengths(case), 5000, rng)
     return dict(enumerate(runs.mu.mean(axis=0)))
 
 

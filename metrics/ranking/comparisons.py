@@ -62,7 +62,7 @@ def rank_comparisons(
     rng = np.random.default_rng(seed)
     if with_trueskill or official == "trueskill":
         runs = wmt.RUNS if official == "trueskill" else trueskill.affordable_runs(len(names))
-        played = trueskill.play(contests, linked, runs, rng)
+        played = trueskill.play(contests, score, runs, rng)
         measures["trueskill"], samples = trueskill.summarise(contests, played), played.mu
     if official == "expected_wins":
         samples = wmt.resampled_expected_wins(contests, rng)

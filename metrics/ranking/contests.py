@@ -47,15 +47,12 @@ class Contests:
         shares = Shares(self.system, self.unit, self.points, self.count.astype(float), self.size)
         return shares.estimates(self.n, self.resampled, "")
 
-    def against_rivals_alike(self, ties: bool) -> Shares:
-        """Each system's share of points, with every rival that it met weighing the same."""
-        count = self.count * (ties | (self.result != TIE))
-        weight = count / np.maximum(totals(self.pair, count), 1)[self.pair]
-        return Shares(self.system, self.unit, self.points, weight, self.size)
-
     def expected_wins(self) -> list[Estimate]:
+        """Each system's share of decisive comparisons, with every rival weighing the same."""
+        decisive = self.count * (self.result != TIE)
+        weight = decisive / np.maximum(totals(self.pair, decisive), 1)[self.pair]
         n = self.results[..., [LOSS, WIN]].sum(axis=(1, 2)).astype(int)
-        return self.against_rivals_alike(ties=False).estimates(
+        return Shares(self.system, self.unit, self.points, weight, self.size).estimates(
             n, self.resampled, "All its comparisons were ties."
         )
 

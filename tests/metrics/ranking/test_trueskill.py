@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.ranking_coverage import Case, preferences
 from metrics.ranking import rank_comparisons, trueskill
+from metrics.ranking.contests import Contests
 
 NORMAL = NormalDist()
 
@@ -54,16 +55,24 @@ def test_batches_of_matches_equal_single_ones(systems, segments):
     )
 
 
-@pytest.mark.parametrize(("design", "systems"), [("rankings", 6), ("pairs", 2)])
-def test_intervals_cover_equal_systems(monkeypatch, design, systems):
-    monkeypatch.setattr(trueskill, "affordable_runs", lambda systems: 50)
-    rng, case = np.random.default_rng(1), Case("preferences", design, systems, 30)
-    intervals = [
-        one.measures["trueskill"].interval
-        for _ in range(600 // systems)
-        for one in rank_comparisons(*preferences(rng, case, np.zeros(systems), 30)[0]).systems
+@pytest.mark.parametrize(
+    ("design", "systems", "segments", "reach"),
+    [("rankings", 6, 30, 0), ("pairs", 2, 30, 0), ("rankings", 5, 40, 2), ("pairs", 30, 16, 0)],
+)
+def test_intervals_cover(monkeypatch, design, systems, segments, reach):
+    monkeypatch.setattr(trueskill, "affordable_runs", lambda systems: 30)
+    rng, case = np.random.default_rng(1), Case("preferences", design, systems, segments)
+    strength = np.linspace(-reach, reach, systems)
+    large = Contests(*preferences(rng, case, strength, 500 * segments)[0], None)
+    large.results /= 500
+    truth = trueskill.play(large, strength, 300, rng).mu.mean(axis=0)
+    hits = [
+        low <= truth[one.name] <= high
+        for _ in range(400 // systems)
+        for one in rank_comparisons(*preferences(rng, case, strength, segments)[0]).systems
+        for low, high in [one.measures["trueskill"].interval]
     ]
-    assert 0.92 <= np.mean([low <= 0 <= high for low, high in intervals]) <= 0.98
+    assert 0.92 <= np.mean(hits) <= 0.98
 
 
 def test_the_seed_decides_the_runs():
