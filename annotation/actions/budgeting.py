@@ -45,7 +45,7 @@ def _past_later_blocks(campaign: Campaign) -> int:
 
     A late system counts in the blocks after the last begun one, so numbers must follow time.
     """
-    tasks = campaign.tasks.filter(imported=False, purpose="")
+    tasks = campaign.tasks.laid_out()
     first = tasks.filter(reserve=True).aggregate(found=Min("block", default=0))["found"]
     last: int = tasks.filter(reserve=False).aggregate(found=Max("block", default=0))["found"]
     # Whole cycles leave the same blocks to be judged twice.

@@ -1,6 +1,5 @@
 """Automatic metric scores, and the jobs that compute them."""
 
-import math
 import zlib
 from collections.abc import Callable
 from datetime import timedelta
@@ -40,14 +39,6 @@ class MetricScore(models.Model):
         spread = np.zeros((len(statistics), numbers[-1]), "<f8")
         spread[:, np.array(numbers) - 1] = statistics
         return zlib.compress(spread.tobytes(), 1)
-
-    def corpus_on(self, numbers: np.ndarray) -> float | None:
-        """The corpus score on those segments alone, if it can be had."""
-        statistics, formula = self.statistics_on(numbers), self.formula()
-        if formula is None or not statistics.any():
-            return None
-        score = formula(statistics.sum(axis=1, keepdims=True)).item()
-        return score if math.isfinite(score) else None
 
     def statistics_on(self, numbers: np.ndarray) -> np.ndarray:
         """Indexed [statistic, place in `numbers`], with 0 where there is no score."""

@@ -31,7 +31,7 @@ def files(**changes):
         "name": "study",
         "lang": "en-de",
         "source": file("source.en", "one\ntwo\n"),
-        "references": [file("ref.de", "eins\nzwei!\n")],
+        "references": [file("ref.de", "eins\nzwei\n")],
         "systems": [
             file("out.A.de", "eins\nzwei\n"),
             file("out.B.de", changes.pop("second", "\nzwo\n")),
@@ -59,7 +59,7 @@ def test_from_a_draft_to_its_results(api):
     assert api.get(f"{STUDY}/scoring/").json()["state"] == "queued"
     scoring.run_scoring.call(ScoringJob.objects.get().pk)
     assert api.get(f"{STUDY}/scoring/").json()["progress"] == 1
-    assert json.loads(api.get(f"{STUDY}/report/").getvalue())["scores"]["A"]["chrf"] > 60
+    assert json.loads(api.get(f"{STUDY}/report/").getvalue())["scores"]["A"]["chrf"] == 100
     assert len(api.get(f"{STUDY}/export/?format=csv").getvalue().splitlines()) == 3
     closed = api.patch(f"{STUDY}/", {"state": "closed"}, content_type="application/json")
     assert closed.json()["state"] == "closed"

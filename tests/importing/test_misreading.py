@@ -153,10 +153,10 @@ def test_scores_follow_the_texts_when_a_file_is_taken_back(imported):
         return table(f"Kim,3,C,{output},5", header="annotator,item,system,output,quality")
 
     imported("study", *TEXTS, ("C.csv", "id,output\n1,eins\n2,zwei\n"), judged("x"), lang="en-de")
-    before = imported.report("study", metrics=["chrf"])["scores"]["C"]["chrf"]
+    assert imported.report("study", metrics=["chrf"])["scores"]["C"]["chrf"] < 100
     campaign, jobs = imported.campaign("study"), ScoringJob.objects.count()
     imported("study", table("Lee,1,A,3"))
     remove_file(campaign, campaign.imports.first().pk)
-    imported("study", judged("dreie"))
-    assert imported.report("study", metrics=["chrf"])["scores"]["C"]["chrf"] > before
+    imported("study", judged("drei"))
+    assert imported.report("study", metrics=["chrf"])["scores"]["C"]["chrf"] == 100
     assert ScoringJob.objects.count() == jobs + 3

@@ -15,7 +15,7 @@ from tests.running import Site
 def site(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("commands"))
     site.files = site.numbered_files(segments=5, systems=3)
-    site.write("ref.txt", [f"output 0 of line {line}!" for line in range(1, 6)])
+    site.write("ref.txt", [f"output 0 of line {line}" for line in range(1, 6)])
     site.write("short.txt", ["one", "two"])
     return site
 
@@ -34,7 +34,7 @@ def test_a_campaign_from_creation_to_its_report(site):
 
     report = json.loads(site.run("report", "study", "--metrics", "chrf"))
     assert list(report["scores"]) == ["sys0", "sys1", "sys2", "mine"]
-    assert report["scores"]["mine"] == {"chrf": pytest.approx(93, abs=2)}
+    assert report["scores"]["mine"] == {"chrf": 100}
     site.run("report", "study", "--output", "report.csv")
     rows = csv.DictReader(io.StringIO((site.folder / "report.csv").read_text()))
     assert {row["statistic"] for row in rows if row["subject"] == "sys1"} == {"bleu", "chrf"}

@@ -106,6 +106,7 @@ def test_repeat_items_count_within_an_annotator_only(imported):  # noqa: F811
     assert criterion["agreement"]["raw_agreement"]["value"] == 1
     assert criterion["repeats"]["raw_agreement"]["value"] == 0.5
     assert [one["alpha"]["n"] for one in criterion["agreement_details"]["repeats"]] == [2]
+    assert criterion["agreement_details"]["repeated_segments"] == [2]
 
 
 def test_the_most_disputed_item_leads_with_its_answers(imported):  # noqa: F811

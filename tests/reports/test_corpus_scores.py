@@ -86,16 +86,19 @@ def test_an_imported_score_that_we_reproduce_has_our_interval(imported, name, wr
         assert "own metric of that name" in score_table(report).reasons[0]
 
 
-@pytest.mark.parametrize(("name", "lines"), [("ref", 3), ("Human", 20), ("Human", 1)])
-def test_a_reference_has_no_score_against_itself(imported, name, lines):  # noqa: F811
+@pytest.mark.parametrize(
+    ("name", "lines", "scored"), [("ref", 3, False), ("Human", 20, False), ("Lucky", 3, True)]
+)
+def test_a_reference_has_no_score_against_itself(imported, name, lines, scored):  # noqa: F811
     texts = garbled(lines)
     texts.outputs[name] = texts.references["ref"]
     make_campaign("da", texts)
     report = imported.report("study", ["bleu"])
-    assert report["scores"][name] == {}
-    assert f"No scores for {name}." in score_table(report).note
+    assert report["scores"][name] == ({"bleu": pytest.approx(100)} if scored else {})
+    assert (f"No scores for {name}." in score_table(report).note) != scored
+    assert report["criteria"]["da"]["judged_references"] == [name]
     assert 0 < report["scores"]["one"]["bleu"] < 100
-    assert not MetricScore.objects.filter(system__name=name).exists()
+    assert MetricScore.objects.filter(system__name=name).exists() == scored
 
 
 def test_an_imported_score_against_itself_is_left_out(imported, admin_client):  # noqa: F811

@@ -138,7 +138,7 @@ def test_peoples_text_stays_text_in_pages_and_spreadsheets():
 
 def test_a_forgotten_language_can_be_put_right():
     chinese = ["我们今天下午去公园散步。", "这本书的内容非常有意思。"]
-    texts = numbered_texts(2, outputs={"one": chinese[::-1]}, references={"ref": chinese})
+    texts = numbered_texts(2, outputs={"same": chinese}, references={"ref": chinese})
     campaign = make_campaign(texts=texts, lang=("", ""))
     scoring.run_scoring.call(campaign.dataset.jobs.last().pk)
     assert campaign.dataset.jobs.last().state == "failed"

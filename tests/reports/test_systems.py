@@ -184,5 +184,6 @@ def test_the_ranking_says_so_while_screens_wait_for_someone_who_does_not_own_the
     admin_client.patch("/api/v1/campaigns/study/members/a01/work/", terms, "application/json")
     for person, waiting in zip(annotators(campaign), (True, False), strict=False):
         person.work(lambda task: valid_answers(campaign.protocol, task))
+        annotators(campaign)[1].tasks()  # to be given a screen is not yet to answer it
         note = build_report(campaign, Settings())["criteria"]["da"]["note"]
         assert ("does not own" in (note or "")) == waiting

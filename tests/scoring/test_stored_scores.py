@@ -12,8 +12,10 @@ from annotation.actions.importing.files import import_more, import_new
 from annotation.actions.scoring import jobs
 from annotation.errors import InputError
 from annotation.formats.hints import typed_hints
-from annotation.models import MetricScore
+from annotation.models import Dataset, MetricScore
 from annotation.reports.archive import archive_chunks
+from annotation.reports.recipes import recipes
+from annotation.reports.stored_scores import stored_scores
 from metrics.scores import METRICS, get_metric
 from tests.building import make_campaign, numbered_texts, upload
 from tests.running import Site
@@ -158,7 +160,8 @@ def test_a_corpus_score_can_be_had_for_some_segments(api, name, options):
     make_campaign(texts=numbered_texts(4, outputs={"one": outputs}, references={"r": references}))
     api.score(name, options={name: options})
     expected = get_metric(name, "de", **options).score({"one": outputs[1::2]}, [references[1::2]])
-    stored = MetricScore.objects.get(metric=name)
+    dataset = Dataset.objects.get()
+    stored = recipes(dataset, stored_scores(dataset))[name]["one"]
     assert stored.corpus_on(np.array([2, 4])) == pytest.approx(expected.corpus["one"])
     assert stored.corpus_on(np.array([5])) is None
 

@@ -3,13 +3,12 @@
 import random
 from collections import defaultdict
 from itertools import combinations
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from annotation.actions.adapting.units import Stored, Unit
 from annotation.actions.setup.planning import TaskRow
 from annotation.models import Campaign, Output, Task
 from annotation.protocols.layout import Column, screens_for_pairs, screens_of
-from annotation.protocols.protocol import Protocol
 from annotation.reports.loading import columns
 
 Pair = tuple[int, int]  # of systems' ids, the lower first
@@ -26,7 +25,7 @@ class Composer:
 
     def __init__(self, campaign: Campaign, pairs: set[Pair] | None) -> None:
         self.campaign, self.pairs = campaign, pairs
-        self.protocol = cast(Protocol, campaign.protocol)
+        self.protocol = campaign.started_protocol
         systems = campaign.dataset.contestants.filter(has_tasks=True)
         self.systems = {one.pk: one for one in systems}
         self.owned = set().union(*campaign.annotators.values_list("own_systems", flat=True))

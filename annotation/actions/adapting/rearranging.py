@@ -46,7 +46,7 @@ class Rearrangement:
         self.horizon = HORIZON + HORIZON_PER_ANNOTATOR * working
 
     def _read_tasks(self, segment_of: dict[int, int]) -> None:
-        own = self.campaign.tasks.filter(imported=False, purpose="")
+        own = self.campaign.tasks.laid_out()
         last = own.order_by("-block").values_list("block", flat=True).first() or 0
         self.new_blocks = count(last + 1)
         rows = own.filter(withdrawn=False, wanted__gt=0).order_by("block", "pk")

@@ -6,6 +6,9 @@ from annotation.models import Dataset, Output, System
 from annotation.models.texts import texts_of
 from metrics.scores import Need
 
+# On fewer segments, an ordinary system may equal a reference by being right.
+FEWEST_TO_BE_A_COPY = 20
+
 
 class LinedUp:
     """The segments that have an output and all that is needed. Texts are read only when used."""
@@ -58,7 +61,7 @@ class LinedUp:
 
     def _is_reference(self, column: list[str]) -> bool:
         """Whether this is a reference under another name."""
-        return any(
+        return len(column) >= FEWEST_TO_BE_A_COPY and any(
             all(one.split() == other.split() for one, other in zip(column, reference, strict=True))
             for reference in self.references
         )

@@ -40,7 +40,8 @@ def agreement_section(
     overall = (panel(answers, documents=True) if by_document else people).overall()
     with_copies = with_repeats(question, observations)
     has_copies = len(with_copies) > len(answers.value)
-    repeats, own_repeats = (panel(Answers.of(with_copies)) if has_copies else people).on_repeats()
+    again = Answers.of(with_copies) if has_copies else answers
+    repeats, own_repeats = (panel(again) if has_copies else people).on_repeats()
     categories: list[dict[str, Any]] = []
     if isinstance(question, Preference):
         judged = observations.comparisons(question)
@@ -64,6 +65,7 @@ def agreement_section(
             ],
             "annotators": _named(people.against_the_rest(), names),
             "repeats": _named(own_repeats, names),
+            "repeated_segments": _repeated_segments(again),
             "categories": [one | plain(one.pop("figures")) for one in categories],
             "disputed": _disputed(answers, observations),
         },
@@ -93,6 +95,13 @@ def _wmt_kappa_on_repeats(judged: Comparisons) -> Estimate:
     sitting = combined(judged.annotator, judged.segment)
     rows = np.isin(sitting, sitting[sizes_of(unit) > 1])
     return wmt_kappa(unit[rows], judged.outcome[rows], segment=judged.segment[rows])
+
+
+def _repeated_segments(answers: Answers) -> list[int]:
+    """Those in which an annotator strayed furthest from their own answer."""
+    own = combined(answers.unit, answers.annotator)
+    disputed = most_disputed(own, answers.value, MOST_DISPUTED)
+    return sorted({int(answers.segment[rows[0]]) for rows, _ in disputed})
 
 
 def _disputed(answers: Answers, observations: Observations) -> list[dict[str, Any]]:

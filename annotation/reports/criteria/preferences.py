@@ -1,8 +1,6 @@
 """The figures that come from ranking outputs against each other."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import batched, combinations, product
 from typing import Any
 
 import numpy as np
@@ -10,7 +8,6 @@ from numpy.typing import NDArray
 
 from annotation.protocols.preference import Preference
 from annotation.reports.criteria.credits import Credits, credited_pairs
-from annotation.reports.loading import columns
 from annotation.reports.observations import Observations
 from annotation.reports.rows import NONE, Codes
 from metrics.estimate import Estimate
@@ -43,21 +40,6 @@ def coded_comparisons(question: Preference, observations: Observations) -> Codes
     *tied, tied_segment = observations.derived_ties()
     stated = [first, second, judged.outcome[rows], judged.segment[rows]]
     return np.hstack([stated, [*tied, np.zeros_like(tied_segment), tied_segment]])
-
-
-def planned_comparisons(observations: Observations) -> Codes:
-    """Rows for both systems and the segment, of all that was laid out, within a budget or not."""
-    tasks = observations.campaign.tasks.filter(imported=False, purpose="", withdrawn=False)
-
-    def pairs() -> Iterator[tuple[int, int]]:
-        for slots, width in zip(*columns(tasks.order_by("pk"), "slots", "columns"), strict=True):
-            for row in batched(slots, width, strict=True):
-                sides = ([pk] for pk in row[0]) if width == 1 else row
-                for one, other in combinations(sides, 2):
-                    yield from product(one, other)
-
-    system, segment, kept = observations.placed(pairs())
-    return np.vstack([system, segment])[:, kept]
 
 
 def best_worst(question: Preference, observations: Observations) -> dict[str, Estimate]:

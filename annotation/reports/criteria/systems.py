@@ -3,6 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import Exists, OuterRef
+
+from annotation.models import Campaign
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
 from annotation.protocols.spans import Spans
@@ -13,6 +16,7 @@ from annotation.reports.criteria.errors import error_figures
 from annotation.reports.criteria.post_edits import post_edit_figures
 from annotation.reports.criteria.preferences import best_worst, position, ranked_by_comparisons
 from annotation.reports.observations import Observations
+from annotation.reports.progress import WANTED
 from annotation.reports.settings import Settings
 from metrics.estimate import Estimate
 from metrics.ranking import Ranking, Standing, rank_ratings
@@ -96,10 +100,14 @@ def _note(
     ranking: Ranking, observations: Observations, asked: str, followed: str | None
 ) -> str | None:
     unsuitable = f"The {asked.upper()} procedure is not for this kind of question, so ours is used."
-    owned = observations.campaign.tasks.filter(vacancies__gt=0, conflicts__isnull=False)
     sentences: list[Any] = [
         ranking.reason,
         not followed and asked != "default" and unsuitable,
-        ranking.systems and owned.exists() and OWNED_SCREENS,
+        ranking.systems and _owned_screens_wait(observations.campaign) and OWNED_SCREENS,
     ]
     return " ".join(filter(None, sentences)) or None
+
+
+def _owned_screens_wait(campaign: Campaign) -> bool:
+    answered = campaign.judgements.scored().filter(assignment__task=OuterRef("pk"))
+    return campaign.tasks.filter(~Exists(answered), conflicts__isnull=False, **WANTED).exists()

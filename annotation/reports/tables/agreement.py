@@ -34,7 +34,8 @@ def tables(criterion: dict[str, Any], report: Report) -> Iterator[Table]:
     )
     overall: list[tuple[str, dict[str, Any], Any]] = [("Between annotators", between, DISPUTED)]
     if within["alpha"]["n"]:
-        overall.append(("Within one, on repeats", within, None))
+        strayed = {"segment": details["repeated_segments"]}
+        overall.append(("Within one, on repeats", within, strayed if strayed["segment"] else None))
     rated = "the error penalties" if criterion["kind"] == "spans" else "the answers"
     yield _table(
         "agreement",
