@@ -16,8 +16,8 @@ from annotation.errors import InputError
 from annotation.formats.suggestions import Suggestion, read_suggestions
 from annotation.formats.upload import Role, Upload
 from annotation.models import Campaign
-from annotation.reports.downloads import Download, export_file, links_file
-from annotation.reports.participants import participants_file
+from annotation.reports.exports.downloads import Download, export_file, links_file
+from annotation.reports.exports.participants import participants_file
 
 ROLES_OF_FIELDS: dict[str, Role] = {
     "source": "source",

@@ -18,8 +18,8 @@ def run(protocol: str, seed: int) -> None:
     from annotation.actions import assessing
     from annotation.actions.running import excluding, sharing
     from annotation.models import Assessment
+    from annotation.reports.desk.progress import progress
     from annotation.reports.document import build_report
-    from annotation.reports.progress import progress
     from tests.building import make_campaign
     from tests.crowd import hire, made_up_texts, work_in_turns
 

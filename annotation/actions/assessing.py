@@ -24,7 +24,7 @@ RESTING_TIME = timedelta(seconds=30)  # before the worker assesses someone again
 
 def verdict(annotator: Member) -> str:
     """As of their last answer: "passed", "failed" or "too few"."""
-    from annotation.reports.quality import verdict_on  # SciPy is slow to load
+    from annotation.reports.annotators.quality import verdict_on  # SciPy is slow to load
 
     return verdict_on(annotator)
 
@@ -51,7 +51,7 @@ def counts(campaign: Campaign) -> dict[str, int]:
 
 
 def details(annotator: Member) -> dict[str, Any]:
-    from annotation.reports.quality import quality_of
+    from annotation.reports.annotators.quality import quality_of
 
     return quality_of(annotator.campaign, annotator)
 
@@ -125,7 +125,7 @@ def _due() -> QuerySet[Member]:
 
 
 def _assess(campaign: Campaign, annotators: list[Member]) -> None:
-    from annotation.reports.quality import Quality
+    from annotation.reports.annotators.quality import Quality
 
     ids = [one.pk for one in annotators]
     with snapshot():

@@ -13,7 +13,7 @@ from annotation.formats.records import Criterion
 from annotation.models import Campaign, Flow, KeptVerdict, State
 from annotation.protocols.goal import Goal
 from annotation.protocols.preference import Preference
-from annotation.reports.progress import places_left
+from annotation.reports.desk.progress import places_left
 
 NO_FIXED_LISTS = (
     "Adaptive mode changes the work ahead, so it needs a shared pool and cannot have fixed lists."

@@ -7,7 +7,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from annotation.models import Campaign, KeptTally
-from annotation.reports.tally import Tally, count
+from annotation.reports.desk.tally import Tally, count
 
 SMALL = 5000  # tasks, and judgements
 REST = 5  # times as long as the last count took, so that watching costs a sixth of one core

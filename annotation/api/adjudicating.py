@@ -12,7 +12,7 @@ from annotation.actions.running import adjudicating
 from annotation.api.base import AccountView
 from annotation.api.parsing import JSONParser, validated
 from annotation.models import Campaign, Role, Task
-from annotation.reports.disagreements import disagreements
+from annotation.reports.desk.disagreements import disagreements
 
 
 class DisagreementsQuerySerializer(serializers.Serializer):

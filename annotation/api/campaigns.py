@@ -17,8 +17,8 @@ from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.languages import split_pair
 from annotation.models import Campaign, Role, State
-from annotation.reports.progress import progress
-from annotation.reports.texts import aligned_rows
+from annotation.reports.desk.progress import progress
+from annotation.reports.desk.texts import aligned_rows
 
 
 class CampaignSerializer(serializers.ModelSerializer):

@@ -11,7 +11,7 @@ from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.formats.peers import WRITERS
 from annotation.models import Role
-from annotation.reports import downloads
+from annotation.reports.exports import downloads
 from annotation.transfers import attachment, exported
 
 

@@ -11,7 +11,7 @@ from annotation.api.base import AccountView
 from annotation.api.campaigns import CampaignSerializer
 from annotation.api.parsing import validated
 from annotation.models import Role
-from annotation.reports.progress import add_totals
+from annotation.reports.desk.progress import add_totals
 
 
 class GroupQuerySerializer(serializers.Serializer):

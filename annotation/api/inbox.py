@@ -11,7 +11,7 @@ from annotation.actions.running.inbox import set_handled
 from annotation.api.base import AccountView
 from annotation.api.parsing import LARGEST_ID, JSONParser, validated
 from annotation.models import Role
-from annotation.reports import inbox
+from annotation.reports.desk import inbox
 
 
 class InboxQuerySerializer(serializers.Serializer):

@@ -11,7 +11,7 @@ from annotation.actions.running.paying import payment_sheet
 from annotation.api.base import AccountView
 from annotation.api.parsing import validated
 from annotation.models import Role
-from annotation.reports import pay
+from annotation.reports.exports import pay
 from annotation.transfers import attachment
 
 

@@ -12,7 +12,7 @@ from annotation.api.base import AccountView
 from annotation.api.campaigns import CampaignSerializer
 from annotation.api.parsing import JSONParser, validated
 from annotation.models import Campaign, Role
-from annotation.reports.shortfall import shortfall
+from annotation.reports.desk.shortfall import shortfall
 
 
 def _quota(help_text: str) -> serializers.IntegerField:

@@ -20,6 +20,6 @@ class KeptTally(models.Model):
     """The last count of a large campaign's progress. Deleting one loses nothing."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
-    content = models.TextField(blank=True)  # a `reports.tally.Tally` as JSON
+    content = models.TextField(blank=True)  # a `reports.desk.tally.Tally` as JSON
     fresh_until = models.DateTimeField(default=timezone.now)
     asked_at = models.DateTimeField(null=True)  # set while it waits for the worker

@@ -15,8 +15,8 @@ from annotation.models import Campaign, Role, Task
 from annotation.pages.annotating import screen_setup
 from annotation.pages.guards import needs_role
 from annotation.pages.shortcuts import paged, refusal_as_message
-from annotation.reports.disagreements import disagreements
-from annotation.reports.side_by_side import side_by_side
+from annotation.reports.desk.disagreements import disagreements
+from annotation.reports.desk.side_by_side import side_by_side
 from annotation.task_ids import shown_id
 
 PAGE_SIZE = 25

@@ -17,7 +17,7 @@ from annotation.actions.members import joining
 from annotation.models import Dataset, Member, Participant
 from annotation.models.campaigns import LINK_PATH
 from annotation.protocols.protocol import Protocol
-from annotation.reports.progress import fair_share
+from annotation.reports.desk.progress import fair_share
 
 COOKIE_LIFE = timedelta(days=180)
 

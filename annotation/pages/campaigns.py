@@ -22,8 +22,8 @@ from annotation.pages.guards import account, button, needs_role
 from annotation.pages.shortcuts import paged
 from annotation.pages.totals import with_quick_totals
 from annotation.reports.charts.timeline import outline
-from annotation.reports.inbox import remarks
-from annotation.reports.texts import aligned_rows
+from annotation.reports.desk.inbox import remarks
+from annotation.reports.desk.texts import aligned_rows
 
 PAGE_SIZE = 25
 LINES_PER_PAGE = 10

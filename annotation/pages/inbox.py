@@ -8,7 +8,7 @@ from annotation.actions.running.inbox import set_handled
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role
 from annotation.pages.shortcuts import paged
-from annotation.reports.inbox import described, remarks
+from annotation.reports.desk.inbox import described, remarks
 from annotation.writing import is_number
 
 PAGE_SIZE = 20

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from annotation.actions.running.paying import payment_sheet
 from annotation.models import Campaign, Role
 from annotation.pages.guards import needs_role
-from annotation.reports.pay import HIGHEST_RATE
+from annotation.reports.exports.pay import HIGHEST_RATE
 from annotation.transfers import attachment
 
 

@@ -13,7 +13,7 @@ from annotation.pages.design_forms import DesignForm, LanguagesForm
 from annotation.pages.guards import account, needs_role
 from annotation.pages.planner import PlannerForm
 from annotation.pages.shortcuts import go_on, posted, refusal_on
-from annotation.reports.texts import sample_rows
+from annotation.reports.desk.texts import sample_rows
 
 
 @needs_role(Role.ORGANISER)

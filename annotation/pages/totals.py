@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotation.actions import tallying
 from annotation.models import Campaign, KeptTally, Member, State
-from annotation.reports.progress import add_totals, by_campaign, with_people
+from annotation.reports.desk.progress import add_totals, by_campaign, with_people
 
 RECENT = timedelta(minutes=1)
 

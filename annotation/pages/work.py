@@ -15,7 +15,7 @@ from annotation.models import Assignment, Campaign, Role, State
 from annotation.pages.guards import account, button, needs_role
 from annotation.pages.planner import PlannerForm
 from annotation.pages.shortcuts import paged, refusal_on, render_form
-from annotation.reports.shortfall import listed_places, shortfall
+from annotation.reports.desk.shortfall import listed_places, shortfall
 
 
 class SharingForm(forms.Form):

@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from annotation.models import Campaign
-from annotation.reports.checks import verdicts
+from annotation.reports.annotators.checks import verdicts
 from annotation.reports.corpus_scores import corpus_scores
 from annotation.reports.criteria import analysed, criterion_part
 from annotation.reports.criteria.sharpened import Sharpener

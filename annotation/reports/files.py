@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from annotation.errors import InputError
 from annotation.formats.spreadsheet import csv_chunks
-from annotation.reports.downloads import CONTENT_TYPES, Download, check_format
+from annotation.reports.exports.downloads import CONTENT_TYPES, Download, check_format
 
 if TYPE_CHECKING:
     from annotation.reports.document import Report

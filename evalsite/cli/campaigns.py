@@ -101,8 +101,8 @@ def _set_state(name: str, state: str) -> None:
 
 
 def progress_line(campaign: Campaign) -> str:
-    from annotation.reports.progress import progress
-    from annotation.reports.shortfall import shortfall
+    from annotation.reports.desk.progress import progress
+    from annotation.reports.desk.shortfall import shortfall
 
     done = progress(campaign)
     counts = {

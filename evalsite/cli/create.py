@@ -110,7 +110,7 @@ def create(
 
 
 def _print_preview(draft: Campaign, work: Workload) -> None:
-    from annotation.reports.texts import sample_rows
+    from annotation.reports.desk.texts import sample_rows
     from annotation.templatetags.figures import hours
 
     for row in sample_rows(draft.dataset):

@@ -39,7 +39,7 @@ def links(
     if renew:
         people.renew_link(campaign, renew)
     if format == "csv":
-        from annotation.reports.downloads import links_file
+        from annotation.reports.exports.downloads import links_file
 
         return terminal.write(links_file(campaign).encoded(), None)
     members = campaign.members.filter(key__isnull=False)

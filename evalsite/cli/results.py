@@ -88,7 +88,7 @@ def export(
 ) -> None:
     """Export the judgements, or the whole campaign as an archive."""
     campaign = site.open_campaign(name)
-    from annotation.reports import downloads
+    from annotation.reports.exports import downloads
 
     format = format or _format_of(output, "jsonl")
     terminal.write(downloads.export_file(campaign, format, names, criterion).encoded(), output)

@@ -10,7 +10,7 @@ from annotation.actions.work import claiming, judging, screens
 from annotation.formats.records import Hints
 from annotation.formats.upload import Upload
 from annotation.models import Campaign, Output
-from annotation.reports.judgements import records
+from annotation.reports.exports.judgements import records
 from tests.building import make_campaign, numbered_texts, valid_answers
 
 

@@ -16,9 +16,9 @@ from annotation.formats.suggestions import Suggestion
 from annotation.formats.upload import Upload
 from annotation.models import Campaign
 from annotation.protocols.design import NO_BUDGET, Design
-from annotation.reports.archive import archive_chunks
+from annotation.reports.desk.progress import progress
 from annotation.reports.document import build_report
-from annotation.reports.progress import progress
+from annotation.reports.exports.archive import archive_chunks
 from tests.actions.pool import check_books, fresh, hand, scored_outputs, vacancies, work
 from tests.building import make_campaign, numbered_texts, upload
 

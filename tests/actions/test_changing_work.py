@@ -22,11 +22,11 @@ from annotation.formats.records import Hints
 from annotation.formats.upload import Upload
 from annotation.models import AuditEntry, Step, Stop
 from annotation.protocols.design import Design
-from annotation.reports.archive import archive_chunks
+from annotation.reports.desk.shortfall import Shortfall, shortfall
 from annotation.reports.document import build_report
-from annotation.reports.judgements import records
-from annotation.reports.peers import peer_chunks
-from annotation.reports.shortfall import Shortfall, shortfall
+from annotation.reports.exports.archive import archive_chunks
+from annotation.reports.exports.judgements import records
+from annotation.reports.exports.peers import peer_chunks
 from annotation.reports.stamp import stamp
 from annotation.task_ids import shown_id, shown_ids, stored_id
 from tests.actions.pool import (

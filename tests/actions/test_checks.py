@@ -21,10 +21,10 @@ from annotation.formats.records import Hints
 from annotation.formats.suggestions import Suggestion
 from annotation.models import Assessment, Campaign, GoldItem, Output, Task
 from annotation.protocols.design import Design
-from annotation.reports.archive import archive_chunks
+from annotation.reports.desk.progress import progress
 from annotation.reports.document import build_report
-from annotation.reports.judgements import records
-from annotation.reports.progress import progress
+from annotation.reports.exports.archive import archive_chunks
+from annotation.reports.exports.judgements import records
 from metrics.agreement.checks import check_verdict
 from tests.building import make_campaign, signed_in, upload
 from tests.crowd import hire, made_up_texts, work_in_turns

@@ -11,9 +11,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.actions.setup import campaigns
-from annotation.reports.judgements import records
-from annotation.reports.progress import progress
-from annotation.reports.shortfall import shortfall
+from annotation.reports.desk.progress import progress
+from annotation.reports.desk.shortfall import shortfall
+from annotation.reports.exports.judgements import records
 from tests.building import annotators, make_campaign, numbered_texts
 
 pytestmark = pytest.mark.django_db

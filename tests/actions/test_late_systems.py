@@ -8,7 +8,7 @@ from annotation.actions.running import late_systems
 from annotation.actions.setup import campaigns
 from annotation.errors import InputError
 from annotation.models import Task
-from annotation.reports.judgements import records
+from annotation.reports.exports.judgements import records
 from annotation.task_ids import stored_id
 from tests.actions.pool import (
     fresh,

@@ -10,7 +10,7 @@ from annotation.formats.reading import read_files
 from annotation.formats.records import Hints
 from annotation.formats.suggestions import read_suggestions
 from annotation.models import Campaign
-from annotation.reports.judgements import records
+from annotation.reports.exports.judgements import records
 from tests.building import annotators, make_campaign, numbered_texts, upload
 
 pytestmark = pytest.mark.django_db

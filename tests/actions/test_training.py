@@ -17,9 +17,9 @@ from annotation.protocols import catalogue
 from annotation.protocols.design import Design
 from annotation.protocols.expected import Expected
 from annotation.protocols.protocol import Protocol, preset
-from annotation.reports.archive import archive_chunks
 from annotation.reports.document import build_report
-from annotation.reports.judgements import records
+from annotation.reports.exports.archive import archive_chunks
+from annotation.reports.exports.judgements import records
 from tests.actions.pool import member
 from tests.building import annotators, make_campaign, numbered_texts, upload, valid_answers
 

@@ -11,7 +11,7 @@ from annotation.actions.setup import campaigns
 from annotation.formats.records import Hints
 from annotation.models import Campaign
 from annotation.protocols import catalogue
-from annotation.reports.progress import progress
+from annotation.reports.desk.progress import progress
 from tests.api.test_comparing import member_of
 from tests.building import annotators, make_campaign, numbered_texts, upload
 

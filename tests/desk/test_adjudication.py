@@ -11,8 +11,8 @@ from annotation.actions.setup import archives
 from annotation.formats.records import Hints
 from annotation.models import MetricScore
 from annotation.protocols.design import Design
-from annotation.reports.answer_gaps import answer_gap
-from annotation.reports.downloads import export_file
+from annotation.reports.desk.answer_gaps import answer_gap
+from annotation.reports.exports.downloads import export_file
 from tests.building import annotators, make_campaign, numbered_texts, upload, valid_answers
 
 pytestmark = pytest.mark.django_db

@@ -16,7 +16,7 @@ from annotation.actions.running import excluding, withdrawing
 from annotation.actions.setup import campaigns
 from annotation.models import Campaign, Judgement, KeptTally, Task
 from annotation.pages import totals
-from annotation.reports.tally import count
+from annotation.reports.desk.tally import count
 from tests.building import annotators, make_campaign, numbered_texts, signed_in, valid_answers
 
 pytestmark = pytest.mark.django_db

@@ -12,8 +12,8 @@ from annotation.actions.setup import archives
 from annotation.formats.hints import typed_hints
 from annotation.models import Campaign
 from annotation.protocols.goal import Goal
-from annotation.reports.archive import archive_chunks
 from annotation.reports.document import build_report
+from annotation.reports.exports.archive import archive_chunks
 from annotation.reports.settings import Settings
 from metrics.planning.verdicts.sequences import PRIOR_UNITS
 from tests.actions.pool import fresh

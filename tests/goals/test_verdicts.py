@@ -16,8 +16,8 @@ from annotation.errors import InputError
 from annotation.models import Campaign, Ending
 from annotation.protocols.design import Design
 from annotation.protocols.goal import Goal
+from annotation.reports.desk.progress import fair_share
 from annotation.reports.document import build_report
-from annotation.reports.progress import fair_share
 from tests.actions.pool import fresh
 from tests.goals.study import Study, graded_texts
 

@@ -20,7 +20,7 @@ from annotation.actions import scoring
 from annotation.actions.members import accounts, mailing, people
 from annotation.actions.running import sharing
 from annotation.formats.peers import WRITERS
-from annotation.reports.downloads import export_formats
+from annotation.reports.exports.downloads import export_formats
 from annotation.reports.files import PICTURE_TYPES, REPORT_FORMATS
 from tests.building import OUTBOX, make_campaign, numbered_texts
 from tests.guards.walking import DEEPLY, Study, routes, signed_in, tried

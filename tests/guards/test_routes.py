@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 
 from annotation.actions.members import accounts, people
-from annotation.reports.archive import archive_chunks
+from annotation.reports.exports.archive import archive_chunks
 from annotation.task_ids import shown_id, stored_id
 from tests.guards.audiences import (
     ADMINISTRATOR,

@@ -18,7 +18,7 @@ from annotation.errors import InputError
 from annotation.formats.reading import read_files
 from annotation.formats.records import Hints
 from annotation.protocols import catalogue
-from annotation.reports.archive import archive_chunks
+from annotation.reports.exports.archive import archive_chunks
 from tests.building import annotators, make_campaign, numbered_texts, upload, valid_answers
 from tests.conftest import CHECKOUT
 from tests.guards.walking import routes, signed_in, tried

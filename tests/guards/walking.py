@@ -25,8 +25,8 @@ from annotation.formats.records import Hints
 from annotation.formats.texts import Medium, Texts
 from annotation.models import ApiToken, AuditEntry
 from annotation.protocols.protocol import Protocol, preset
-from annotation.reports.archive import archive_chunks
-from annotation.reports.disagreements import disagreements
+from annotation.reports.desk.disagreements import disagreements
+from annotation.reports.exports.archive import archive_chunks
 from annotation.task_ids import shown_id
 from tests.building import Annotator, make_campaign, upload
 

@@ -16,7 +16,7 @@ from annotation.errors import InputError
 from annotation.formats.archive import PIECE
 from annotation.formats.texts import Medium
 from annotation.models import Campaign, Media
-from annotation.reports.downloads import export_file, links_file
+from annotation.reports.exports.downloads import export_file, links_file
 from tests.building import annotators, make_campaign, numbered_texts, valid_answers
 from tests.importing.test_joining import RATINGS, TEXTS, table
 

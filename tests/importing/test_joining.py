@@ -7,9 +7,9 @@ from annotation.actions.setup import campaigns
 from annotation.errors import InputError
 from annotation.models import Campaign, Dataset, Judgement, Member, MetricScore
 from annotation.protocols.design import Design
-from annotation.reports.downloads import export_file
-from annotation.reports.judgements import records
-from annotation.reports.progress import progress
+from annotation.reports.desk.progress import progress
+from annotation.reports.exports.downloads import export_file
+from annotation.reports.exports.judgements import records
 from tests.building import annotators, make_campaign
 from tests.importing.samples import SAMPLES, TEXTS, table
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from annotation.reports.judgements import records
+from annotation.reports.exports.judgements import records
 from tests.building import Annotator
 
 

@@ -14,7 +14,7 @@ from annotation.actions.running import excluding
 from annotation.actions.setup import archives, campaigns, copying, gold
 from annotation.actions.work import admission
 from annotation.models import Campaign, Stop
-from annotation.reports.archive import archive_chunks
+from annotation.reports.exports.archive import archive_chunks
 from tests.building import Annotator, make_campaign, numbered_texts, upload, valid_answers
 
 CODES = {"done": "C-DONE", "failed": "C-FAILED", "no_consent": "C-DECLINED", "no_work": "C-FULL"}

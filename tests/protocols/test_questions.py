@@ -5,8 +5,8 @@ from annotation.protocols import catalogue
 from annotation.protocols.design import Design
 from annotation.protocols.protocol import preset
 from annotation.protocols.question import Shown
-from annotation.reports import downloads
 from annotation.reports.document import build_report
+from annotation.reports.exports import downloads
 from annotation.reports.files import report_file
 from tests.building import annotators, make_campaign, numbered_texts, valid_answers
 

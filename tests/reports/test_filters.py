@@ -7,8 +7,8 @@ import typer
 from annotation.actions import scoring
 from annotation.actions.setup import campaigns
 from annotation.errors import InputError
-from annotation.reports import downloads
 from annotation.reports.document import build_report
+from annotation.reports.exports import downloads
 from annotation.reports.observations import Observations
 from annotation.reports.settings import Settings
 from evalsite.cli import app

@@ -7,10 +7,10 @@ import pytest
 from annotation.actions import scoring
 from annotation.actions.setup import campaigns
 from annotation.errors import InputError
-from annotation.reports import downloads
 from annotation.reports.document import build_report
+from annotation.reports.exports import downloads
+from annotation.reports.exports.judgements import records
 from annotation.reports.files import report_file
-from annotation.reports.judgements import records
 from annotation.reports.settings import Settings
 from tests.building import annotators, make_campaign, numbered_texts, valid_answers
 

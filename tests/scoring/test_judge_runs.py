@@ -13,7 +13,7 @@ from annotation.actions.scoring import jobs, runs
 from annotation.actions.setup import campaigns
 from annotation.formats.hints import typed_hints
 from annotation.models import Campaign, Judgement, MetricScore, Task
-from annotation.reports.archive import archive_chunks
+from annotation.reports.exports.archive import archive_chunks
 from tests.building import annotators, make_campaign, numbered_texts, upload, valid_answers
 from tests.judge_server import KEY, Raw
 from tests.running import Site

@@ -13,7 +13,7 @@ from annotation.actions.scoring import jobs
 from annotation.errors import InputError
 from annotation.formats.hints import typed_hints
 from annotation.models import Dataset, MetricScore
-from annotation.reports.archive import archive_chunks
+from annotation.reports.exports.archive import archive_chunks
 from annotation.reports.recipes import recipes
 from annotation.reports.stored_scores import stored_scores
 from metrics.scores import METRICS, get_metric

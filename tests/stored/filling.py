@@ -18,7 +18,7 @@ from annotation.formats.texts import Medium
 from annotation.models import Campaign, KeptTally
 from annotation.protocols.goal import Goal
 from annotation.protocols.protocol import Protocol, preset
-from annotation.reports.disagreements import disagreements
+from annotation.reports.desk.disagreements import disagreements
 from evalsite import secret_key
 from tests.building import (
     Annotator,

@@ -8,7 +8,7 @@ import uuid
 import pytest
 import requests
 
-from annotation.reports.archive import TABLES
+from annotation.reports.exports.archive import TABLES
 from tests.running import Site
 from tests.stored.holdings import FOLDER, SECRET_KEY, figures, rows
 

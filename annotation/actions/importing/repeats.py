@@ -8,7 +8,7 @@ from django.db.models import Q
 from annotation.errors import ConflictError
 from annotation.formats.records import Contents, Judged
 from annotation.models import Campaign
-from annotation.reports.stored import stored_batches
+from annotation.reports.exports.stored import stored_batches
 
 MOST_SHARED = 0.9  # a file with more of its answers in the campaign already is its export
 

@@ -26,7 +26,7 @@ from annotation.models import (
     Step,
     Stop,
 )
-from annotation.reports.shortfall import shortfall
+from annotation.reports.desk.shortfall import shortfall
 
 # It leaves out a placeholder that the platform did not fill in.
 PLATFORM_ID = re.compile(r"[\w.@:+=-]{1,150}", re.ASCII)

@@ -11,7 +11,7 @@ from annotation.actions.work.screens import screens, shown_outputs
 from annotation.errors import ConflictError, InputError
 from annotation.models import Adjudication, Campaign, Judgement, Output, Task
 from annotation.models.work import JudgementQuerySet
-from annotation.reports.disagreements import Disagreement
+from annotation.reports.desk.disagreements import Disagreement
 from annotation.task_ids import shown_id, stored_id
 from annotation.writing import storable_text
 

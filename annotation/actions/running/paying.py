@@ -4,8 +4,8 @@ from decimal import Decimal
 
 from annotation.actions import assessing
 from annotation.models import Campaign
-from annotation.reports import pay
-from annotation.reports.downloads import Download
+from annotation.reports.exports import pay
+from annotation.reports.exports.downloads import Download
 
 MOST_SECONDS = 10  # the worker has done nearly all, and whoever has answered since comes first
 

@@ -14,7 +14,7 @@ from annotation.errors import InputError
 from annotation.formats.archive import read_archive
 from annotation.formats.upload import Upload
 from annotation.models import Campaign, Media, Output, Role, Task
-from annotation.reports.archive import TABLES, archived_fields
+from annotation.reports.exports.archive import TABLES, archived_fields
 
 NewIds = dict[Any, dict[int, int]]  # for each model, from the archive's ids to ours
 AS_TEXT = (models.BinaryField, models.DateTimeField, models.DurationField, models.UUIDField)

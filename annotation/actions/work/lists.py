@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from annotation.actions import bulk
 from annotation.models import Assignment, Campaign, ListEntry, Member, Task
-from annotation.reports.shortfall import Eligibility, room
+from annotation.reports.desk.shortfall import Eligibility, room
 
 
 @dataclass(order=True)

@@ -14,8 +14,8 @@ from annotation.protocols.goal import Goal
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
 from annotation.reports.criteria import ranking_method
+from annotation.reports.desk.progress import places_left
 from annotation.reports.observations import Observations
-from annotation.reports.progress import places_left
 from annotation.reports.prose.phrases import joined
 from annotation.reports.verdicts.evidence import Evidence, gap_interval
 from annotation.reports.verdicts.wording import assumptions, finding

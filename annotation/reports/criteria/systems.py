@@ -15,8 +15,8 @@ from annotation.reports.criteria.credits import Credits, Figures
 from annotation.reports.criteria.errors import error_figures
 from annotation.reports.criteria.post_edits import post_edit_figures
 from annotation.reports.criteria.preferences import best_worst, position, ranked_by_comparisons
+from annotation.reports.desk.progress import WANTED
 from annotation.reports.observations import Observations
-from annotation.reports.progress import WANTED
 from annotation.reports.settings import Settings
 from metrics.estimate import Estimate
 from metrics.ranking import Ranking, Standing, rank_ratings

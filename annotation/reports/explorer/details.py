@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from annotation.models import Campaign
+from annotation.reports.desk.texts import aligned_rows
 from annotation.reports.explorer.matches import matches, ngrams
 from annotation.reports.explorer.selecting import Selection
 from annotation.reports.rows import NONE
-from annotation.reports.texts import aligned_rows
 
 OUTCOMES = {1: "better_than", 0.5: "equal_to", 0: "worse_than"}
 SPAN_PARTS = ("side", "start", "end", "text", "category", "severity")

@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from annotation.models import Campaign, Output, Status
+from annotation.reports.desk.progress import WANTED
 from annotation.reports.loading import columns
-from annotation.reports.progress import WANTED
 from annotation.reports.rows import NONE, Codes, Mask, codes
 from annotation.reports.verdicts.owners import Owners
 

@@ -8,8 +8,8 @@ from annotation.errors import InputError
 from annotation.models import Campaign, Flow, State
 from annotation.protocols.goal import Goal
 from annotation.reports.criteria import analysed, sequential
+from annotation.reports.desk.progress import places_left
 from annotation.reports.observations import Observations
-from annotation.reports.progress import places_left
 from annotation.reports.prose.phrases import counted
 from annotation.reports.settings import DEFAULTS
 from annotation.reports.snapshot import snapshot

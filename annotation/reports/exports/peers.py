@@ -10,9 +10,9 @@ from annotation.formats.peers.export import Export
 from annotation.formats.records import Entry, Judged
 from annotation.models import Adjudication, Campaign
 from annotation.models.work import SCORED
-from annotation.reports.judgements import annotator_names
+from annotation.reports.exports.judgements import annotator_names
+from annotation.reports.exports.stored import StoredOutput, stored_batches, stored_ties
 from annotation.reports.snapshot import snapshot
-from annotation.reports.stored import StoredOutput, stored_batches, stored_ties
 
 
 def peer_chunks(

@@ -6,7 +6,7 @@ from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
 from annotation.protocols.preference import Preference
-from annotation.reports.answered import Answered, Screen
+from annotation.reports.annotators.answered import Answered, Screen
 from annotation.writing import words
 from metrics.agreement.checks import sign_test
 

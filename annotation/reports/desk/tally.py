@@ -9,8 +9,7 @@ from django.db.models.functions import Cast, Substr
 from django.utils import timezone
 
 from annotation.models import Campaign, Output, State
-from annotation.reports.loading import columns
-from annotation.reports.progress import (
+from annotation.reports.desk.progress import (
     LIVE,
     WANTED,
     Progress,
@@ -18,7 +17,8 @@ from annotation.reports.progress import (
     places_to_verdict,
     progress,
 )
-from annotation.reports.shortfall import shortfall
+from annotation.reports.desk.shortfall import shortfall
+from annotation.reports.loading import columns
 from annotation.reports.snapshot import snapshot
 
 MOST_POINTS = 120

@@ -2,7 +2,7 @@
 
 from annotation.formats.spreadsheet import csv_chunks
 from annotation.models import Campaign
-from annotation.reports.downloads import Download, own_file
+from annotation.reports.exports.downloads import Download, own_file
 
 COLUMNS = {
     "annotator": "member__name",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet, Sum
 
 from annotation.models import Assignment, Campaign, Conflict, Flow, ListEntry, Member, Task
-from annotation.reports.progress import places_to_verdict
+from annotation.reports.desk.progress import places_to_verdict
 
 
 def active_annotators(campaign: Campaign) -> list[Member]:

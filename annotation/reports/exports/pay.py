@@ -10,8 +10,8 @@ from annotation.errors import InputError
 from annotation.formats.spreadsheet import csv_chunks, xlsx_chunks
 from annotation.models import Campaign
 from annotation.models.work import TRAINING
-from annotation.reports.downloads import Download, check_format, own_file
-from annotation.reports.progress import LIVE
+from annotation.reports.desk.progress import LIVE
+from annotation.reports.exports.downloads import Download, check_format, own_file
 from annotation.reports.snapshot import snapshot
 
 WRITERS: dict[str, Callable[[Any], Iterator[str] | Iterator[bytes]]] = {

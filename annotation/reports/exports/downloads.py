@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from annotation.errors import InputError
 from annotation.formats.spreadsheet import csv_chunks, csv_lines, xlsx_chunks
 from annotation.models import Campaign
-from annotation.reports import judgements
-from annotation.reports.archive import archive_chunks
+from annotation.reports.exports import judgements
+from annotation.reports.exports.archive import archive_chunks
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -50,7 +50,7 @@ def export_file(
         )
     # Imported here, because loading every other tool's format would slow down our own.
     from annotation.formats.peers import WRITERS
-    from annotation.reports.peers import peer_chunks
+    from annotation.reports.exports.peers import peer_chunks
 
     check_format(format, export_formats(WRITERS))
     writer, chunks = WRITERS[format], peer_chunks(campaign, format, names, criterion)

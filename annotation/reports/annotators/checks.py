@@ -13,7 +13,7 @@ from annotation.protocols.checks import Kind
 from annotation.protocols.expected import Expected
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
-from annotation.reports.answered import Answered, Screen
+from annotation.reports.annotators.answered import Answered, Screen
 from metrics.agreement.checks import Verdict, check_verdict, sign_test
 
 DAMAGED = (Kind.DAMAGED, DAMAGED_HERE)

@@ -9,9 +9,9 @@ from django.db.models import Q
 from annotation.models import Assessment, Assignment, Campaign, Member, Segment, Status, Task
 from annotation.protocols.checks import Kind
 from annotation.protocols.question import RatingQuestion
-from annotation.reports.answered import Answered, Screen
-from annotation.reports.checks import Check, record_of
-from annotation.reports.signals import Signal, opinions, recent, signals_of
+from annotation.reports.annotators.answered import Answered, Screen
+from annotation.reports.annotators.checks import Check, record_of
+from annotation.reports.annotators.signals import Signal, opinions, recent, signals_of
 from annotation.reports.snapshot import snapshot
 
 

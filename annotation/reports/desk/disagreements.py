@@ -11,7 +11,7 @@ from django.db.models import Q
 from numpy.typing import NDArray
 
 from annotation.models import Adjudication, Campaign
-from annotation.reports.answer_gaps import answer_gap
+from annotation.reports.desk.answer_gaps import answer_gap
 from annotation.reports.loading import column_chunks
 from annotation.reports.snapshot import snapshot
 from annotation.reports.stamp import JudgementsStamp, judgements_stamp

@@ -14,8 +14,8 @@ from annotation.models.work import TRAINING
 from annotation.protocols.checks import Kind
 from annotation.protocols.measure import Measure
 from annotation.protocols.spans import Spans, removed_suggestions
+from annotation.reports.exports.stored import final_batches, stored_batches, stored_ties
 from annotation.reports.snapshot import snapshot
-from annotation.reports.stored import final_batches, stored_batches, stored_ties
 from annotation.task_ids import shown_id, shown_ids
 from annotation.writing import is_number
 

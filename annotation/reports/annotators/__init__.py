@@ -1,0 +1,1 @@
+"""How carefully each annotator works: their checks, and other signs."""

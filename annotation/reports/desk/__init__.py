@@ -1,0 +1,1 @@
+"""What an organiser watches while a campaign runs."""

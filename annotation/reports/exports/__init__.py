@@ -1,0 +1,1 @@
+"""Judgements and people as files."""
