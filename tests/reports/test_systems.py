@@ -179,10 +179,10 @@ def test_groups_that_never_met_are_not_ranked_against_each_other(procedure):
 
 
 def test_the_ranking_says_so_while_screens_wait_for_someone_who_does_not_own_them(admin_client):
-    campaign = make_campaign("da", numbered_texts(10), overlap=0)
+    campaign = make_campaign("da", numbered_texts(10), overlap=0, annotators=2)
     terms = {"own_systems": ["sys0"]}
     admin_client.patch("/api/v1/campaigns/study/members/a01/work/", terms, "application/json")
-    for person, waiting in zip(annotators(campaign), (True, False), strict=False):
+    for person, waiting in zip(annotators(campaign), (True, False), strict=True):
         person.work(lambda task: valid_answers(campaign.protocol, task))
         annotators(campaign)[1].tasks()  # to be given a screen is not yet to answer it
         note = build_report(campaign, Settings())["criteria"]["da"]["note"]
