@@ -76,8 +76,10 @@ class Task(models.Model):
             return Step.TUTORIAL  # another tool's, which has its place in a batch
         return self.purpose if self.purpose in TRAINING else ""
 
-    def random_screen_order(self) -> list[int]:
-        order = random.sample(range(self.columns), self.columns)
+    def screen_order_for(self, annotator: Member) -> list[int]:
+        """Random, but the same each time: after a restore, a browser may still show the first."""
+        chance = random.Random(f"{annotator.campaign.seed} {annotator.pk} {self.pk}")
+        order = chance.sample(range(self.columns), self.columns)
         return [row + column for row in range(0, len(self.slots), self.columns) for column in order]
 
     def unshuffled(self) -> Assignment:

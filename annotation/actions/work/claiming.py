@@ -160,7 +160,6 @@ def _lease(annotator: Member, tasks: list[Task]) -> list[Assignment]:
         return []
     _take_places([task.pk for task in tasks if not task.purpose])
     Task.objects.bulk_create(task for task in tasks if task.pk is None)
-    # A task that comes back keeps its first screen order: an answer to it may be on its way.
     lapsed = {one.task_id: one for one in _earlier(annotator.pk, [task.pk for task in tasks])}
     if lapsed:
         annotator.assignments.filter(task__in=lapsed).update(holds_place=True)
@@ -168,7 +167,7 @@ def _lease(annotator: Member, tasks: list[Task]) -> list[Assignment]:
     for task in tasks:
         assignment = lapsed.get(task.pk) or Assignment(
             annotator=annotator,
-            screen_order=task.random_screen_order(),
+            screen_order=task.screen_order_for(annotator),
         )
         assignment.task = task
         assignments.append(assignment)

@@ -1,6 +1,7 @@
 """Nothing is lost, and nothing arrives twice."""
 
 import json
+import re
 from datetime import timedelta
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from playwright.sync_api import expect
 from annotation.actions.members import people
 from annotation.actions.setup import campaigns
 from annotation.api.annotating import Judgements
-from annotation.models import Member
+from annotation.models import Assignment, Judgement, Member, Output, Task
 from tests.browser.annotate.driver import Screen, stored_judgements
 from tests.browser.annotate.samples import one_segment
 from tests.building import Annotator, numbered_texts
@@ -104,6 +105,33 @@ def test_a_redirect_is_no_receipt(start, monkeypatch):
     assert not redirects
 
 
+def test_answers_since_a_backup_are_sent_again_to_the_restored_site(start):
+    screen = start("pairwise", numbered_texts(40, 2))
+    tables = [Member, Task, Assignment, Judgement]
+    backup = [list(model.objects.all()) for model in tables]
+
+    def prefer_the_first_system(screens):
+        for _ in range(screens):
+            first = screen.page.get_by_text(re.compile(r"^output \d of line")).first.inner_text()
+            screen.press("1" if first.startswith("output 0") else "3")
+            screen.wait_until_saved()
+
+    prefer_the_first_system(8)
+    Judgement.objects.all().delete()
+    Assignment.objects.all().delete()
+    for rows in backup:
+        for row in rows:
+            row.save()
+    prefer_the_first_system(8)
+
+    expect(screen.page.get_by_text("16 of 40 done")).to_be_visible()
+    best = Output.objects.filter(text__startswith="output 0").values_list("pk", flat=True)
+    for judgement in Judgement.objects.all():
+        ranks = zip(judgement.assignment.task.slots, judgement.answers["preference"], strict=True)
+        assert all((slot[0] in best) == (rank == 1) for slot, rank in ranks)
+    assert Judgement.objects.count() == 16
+
+
 def test_leaving_while_an_answer_is_on_its_way_is_questioned(start):
     screen = start()
     screen.page.route(JUDGEMENTS, lambda route: None)
@@ -146,17 +174,28 @@ def test_a_draft_can_be_finished_after_its_lease_went_to_another(start):
 
 def test_a_refused_answer_is_kept_and_holds_nothing_up(start):
     screen = start(texts=numbered_texts(1, 2))
-    refuse = {"status": 400, "json": {"detail": "Not like that."}}
-    screen.page.route(JUDGEMENTS, lambda route: route.fulfill(**refuse), times=1)
+    first, refusals = screen.task, []
+
+    def refuse_first(route):
+        if route.request.post_data_json["task"] != first:
+            return route.continue_()
+        refusals.append(route.request)
+        return route.fulfill(status=400, json={"detail": "Not like that."})
+
+    screen.page.route(JUDGEMENTS, refuse_first)
     screen.press(*"1234")
     screen.expect_heading("Not everything is saved")
-    screen.page.reload()
+    assert len(refusals) <= 2
+    with screen.page.expect_response(JUDGEMENTS):  # each page tries it once more
+        screen.page.reload()
     expect(screen.page.get_by_role("alert")).to_contain_text("not accepted: Not like that.")
     with screen.page.expect_download() as download:
         screen.click("Download")
     [kept] = json.loads(Path(download.value.path()).read_text())
     assert kept["answers"] == {"adequacy": [1], "fluency": [2]}
 
+    screen.expect_heading("Not everything is saved")
+    screen.page.unroute_all()
     screen.click("Review")
     screen.submit()
     screen.expect_heading("You have finished")

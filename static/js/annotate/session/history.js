@@ -18,10 +18,14 @@ export class History {
   }
 
   /** A revision keeps the place of the answer that it replaces. */
-  record({ task, answers, flag, comment }) {
-    const entry = { task, answers, flag, comment };
+  record({ task, answers, flag, comment, key, times }) {
+    const entry = { task, answers, flag, comment, key, times };
     if (this.find(task.id)) Object.assign(this.find(task.id), entry);
     else this.#entries.unshift(entry);
+  }
+
+  forget(taskId) {
+    this.#entries = this.#entries.filter(({ task }) => task.id !== taskId);
   }
 
   after(taskId) {

@@ -20,11 +20,12 @@ export class Outbox {
     return this.waiting.some(({ task }) => task.id === taskId);
   }
 
-  /** `work` is `{ task, answers, flag, comment, isFirst }`. */
-  add(work, times) {
-    const entry = { ...work, times, key: newKey(), order: (this.waiting.at(-1)?.order ?? 0) + 1 };
-    this.store.set("outbox", entry.key, entry);
+  /** `work` is `{ task, answers, flag, comment, isFirst }`. Its old `key` makes it a resend. */
+  add(work, times, key = newKey()) {
+    const entry = { ...work, times, key, order: (this.waiting.at(-1)?.order ?? 0) + 1 };
+    this.store.set("outbox", key, entry);
     this.store.delete("refused", work.task.id);
+    return entry;
   }
 
   /**

@@ -17,6 +17,9 @@ const content = ({ answers, flag, comment }) =>
     value?.constructor === Object ? Object.entries(value).sort() : value,
   );
 
+const texts = ({ segments, outputs }) =>
+  JSON.stringify([segments.map(({ source }) => source), outputs.map(({ text }) => text)]);
+
 export const isLesson = (work) => work?.task.training === "tutorial";
 
 /** Sends "change" whenever its state may differ, and "elsewhere" with another tab's work. */
@@ -28,6 +31,7 @@ export class Session extends EventTarget {
   trouble = null;
   /** Lessons that this tab is done with, but that the server may still send. */
   #lessonsLeft = new Set();
+  #recovered = new Set();
   #claimWanted = true;
   #syncing = false;
   #failures = 0;
@@ -72,8 +76,7 @@ export class Session extends EventTarget {
     const wasRefused = this.store.get("refused", work.task.id);
     if (!earlier || wasRefused || content(earlier) !== content(work)) {
       const entry = { ...work, isFirst: !earlier && !work.isRevision && !work.task.training };
-      this.outbox.add(entry, { ...times, protocol_version: this.protocolVersion });
-      this.#note({ ...entry, times });
+      this.#note(this.outbox.add(entry, { ...times, protocol_version: this.protocolVersion }));
     }
     if (isLesson(work) && !work.flag) this.keepDraft({ ...work, sentComment: work.comment });
     else this.leave(work);
@@ -122,7 +125,7 @@ export class Session extends EventTarget {
     try {
       await this.outbox.flush((receipt) => {
         this.trouble = null;
-        this.#claimWanted ||= Boolean(receipt) && receipt.state !== "open";
+        this.#claimWanted ||= receipt?.state !== "open"; // a refusal has no receipt
         this.#take([...this.hand, ...(receipt?.tasks ?? [])]);
       });
     } catch (failure) {
@@ -146,9 +149,22 @@ export class Session extends EventTarget {
 
   /** Make these the hand, less those that are answered here already. */
   #take(tasks) {
+    for (const task of tasks) this.#recover(task);
     const unanswered = tasks.filter(({ id }) => !this.history.find(id) && !this.#lessonsLeft.has(id));
     this.hand = [...new Map(unanswered.map((task) => [task.id, task])).values()];
     this.#changed();
+  }
+
+  /** A site that was restored from a backup asks again for answers that it had. Send them, once. */
+  #recover(task) {
+    const earlier = this.history.find(task.id);
+    if (!earlier || this.outbox.holds(task.id) || this.#recovered.has(task.id)) return;
+    this.#recovered.add(task.id);
+    this.#claimWanted = true;
+    if (texts(earlier.task) === texts(task)) return this.outbox.add(earlier, earlier.times, earlier.key);
+    // The id has gone to another screen.
+    this.history.forget(task.id);
+    for (const kind of ["refused", "draft"]) this.store.delete(kind, task.id);
   }
 
   /** Account for an answer that has entered the outbox, in this tab or another. */
