@@ -206,7 +206,12 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"class": "evalsite.logs.WithoutCredentials"}},
+    "formatters": {
+        "discreet": {
+            "class": "evalsite.logs.WithoutCredentials",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A refused request is the client's fault, and anyone could fill the log with them.

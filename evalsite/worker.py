@@ -34,11 +34,15 @@ def _build_or_count() -> bool:
 
 
 def _repeat(chore: Chore, rest_seconds: float, failure: str) -> None:
+    last_error = None
     while True:
         try:
             if not chore():
                 time.sleep(rest_seconds)
-        except Exception:
-            logging.getLogger(__name__).exception(failure)
+            last_error = None
+        except Exception as error:
+            if repr(error) != last_error:  # an outage would otherwise fill the log
+                logging.getLogger(__name__).exception(failure)
+            last_error = repr(error)
             connections.close_all()
             time.sleep(1)

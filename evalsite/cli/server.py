@@ -1,7 +1,9 @@
 """Running the site."""
 
 import os
+import sys
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 from typer import Option
@@ -10,6 +12,7 @@ from evalsite.cli import site
 
 commands = typer.Typer()
 EVERY_INTERFACE = {"0.0.0.0", "::"}
+LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 
 
 @commands.command()
@@ -43,11 +46,16 @@ def serve(
         organiser = accounts.first_organiser()
 
     def greet() -> None:
-        # Once there is a password, no key needs to pass through the log.
-        has_password = organiser.has_usable_password()
-        link = settings.BASE_URL if has_password else accounts.sign_in_link(organiser)
+        # Output that is not a terminal is a log, and no key of a shared site may be kept there.
+        is_private = {host, urlsplit(settings.BASE_URL).hostname} <= LOOPBACK
         print(f"Evalsite is running, with its data in {settings.DATA_DIR}")
-        print(f"Sign in: {link}", flush=True)
+        if organiser.has_usable_password():
+            way_in = settings.BASE_URL
+        elif is_private or sys.stdout.isatty():
+            way_in = accounts.sign_in_link(organiser)
+        else:
+            way_in = f"{settings.BASE_URL} has no password yet. Run `evalsite sign-in` for a link."
+        print(f"Sign in: {way_in}", flush=True)
 
     serving.serve(host, port, processes, worker, on_ready=greet)
 

@@ -40,7 +40,8 @@ def test_limits_hold_across_processes_and_links_stay_out_of_the_log(tmp_path, ca
         assert [guess(f"203.0.113.{at}", "192.0.2.1") for at in range(10)] == [200] * 9 + [429]
         assert (guess("192.0.2.1"), guess("192.0.2.2")) == (429, 200)
 
-        sign_in = server.link.removeprefix(f"https://{HOST}")
+        assert server.link == f"https://{HOST}", "a key went to the log"
+        sign_in = site.run("sign-in").strip().removeprefix(f"https://{HOST}")
         response = through_proxy(site, sign_in)
         assert "max-age" in response.getheader("Strict-Transport-Security")
         assert {"Secure" in one for one in response.headers.get_all("Set-Cookie")} == {True}
