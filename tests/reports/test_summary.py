@@ -102,6 +102,7 @@ def test_systems_without_judgements_are_named():
     [
         (estimate(None), "cannot be measured. Why."),
         (estimate(0.95), "too little evidence"),
+        (estimate(1.0), "agreed on every item"),
         (estimate(0.6, [-0.1, 0.9]), "not shown to agree more than by chance"),
         (estimate(0.2, [0.1, 0.3]), "is low:"),
         (estimate(0.85, [0.7, 0.9]), "is moderate to high:"),

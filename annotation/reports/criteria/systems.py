@@ -26,7 +26,7 @@ from metrics.ranking.wmt import FOR_COMPARISONS, FOR_RATINGS
 PASS_MARK = 99.0
 NO_SOURCE = "Words are counted in the source, and these segments have none."
 OWNED_SCREENS = (
-    "Some screens wait for an annotator who does not own their system. Until they are answered, a"
+    "Some screens have no answer from an annotator who does not own their system. Without those, a"
     " system that often has the same text is judged mainly where it differs."
 )
 # Why a system may have no rows for a figure.

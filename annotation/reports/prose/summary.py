@@ -14,6 +14,7 @@ STATISTICS = {
     "system_pearson": "Pearson r on systems",
 }
 ALLOWED_FOR = "The systems’ intervals, tests and ranks allow for that."
+UNSETTLED = "the work done does not settle whether it is better than"
 VERDICTS = {
     "settled": "is settled",
     "within margin": "is settled to within its margin",
@@ -69,7 +70,8 @@ def _systems(criterion: dict[str, Any], entered: list[str]) -> Iterator[str | No
         tested = {name for pair in tests for name in pair}
         if untested := [name for name in names if name not in tested]:
             yield f"{listed(untested)} cannot be tested yet, so what follows is about the others."
-        yield from _leaders([one for one in criterion["systems"] if one["name"] in tested], tests)
+        ranked = [one for one in criterion["systems"] if one["name"] in tested]
+        yield from _leaders(ranked, tests, bool(criterion["sequential"]))
         if criterion["procedure"]:
             yield "These tests follow WMT, and are not corrected for the number of pairs."
     yield criterion["note"]
@@ -77,7 +79,9 @@ def _systems(criterion: dict[str, Any], entered: list[str]) -> Iterator[str | No
         yield f"Not judged: {listed(unjudged)}."
 
 
-def _leaders(systems: list[dict[str, Any]], tests: dict[tuple[str, str], bool]) -> Iterator[str]:
+def _leaders(
+    systems: list[dict[str, Any]], tests: dict[tuple[str, str], bool], sequential: bool
+) -> Iterator[str]:
     names = [system["name"] for system in systems]
     if not any(tests.values()):
         yield "The systems cannot be told apart: no test between them is significant."
@@ -91,7 +95,9 @@ def _leaders(systems: list[dict[str, Any]], tests: dict[tuple[str, str], bool]) 
     elif level:
         is_tied = math.isclose(systems[0]["score"], systems[1]["score"], abs_tol=1e-9)
         has = "shares" if is_tied else "has"
-        yield f"{best} {has} the best score, but cannot be told apart from {listed(level)}."
+        # A pair that the goal did not need may be far apart, and have met too seldom to show it.
+        doubt = UNSETTLED if sequential else "cannot be told apart from"
+        yield f"{best} {has} the best score, but {doubt} {listed(level)}."
     if ahead and ahead != rest:
         yield _lead_of(names, tests) or f"{best} is significantly better than {listed(ahead, 3)}."
     elif not ahead:
@@ -112,7 +118,9 @@ def _lead_of(names: list[str], tests: dict[tuple[str, str], bool]) -> str | None
 def agreement_sentence(alpha: dict[str, Any]) -> str:
     if alpha["value"] is None:
         return f"Agreement between annotators cannot be measured. {alpha['reason']}"
-    if not alpha["interval"]:
+    if not alpha["interval"] and math.isclose(alpha["value"], 1):
+        verdict = "Annotators agreed on every item"
+    elif not alpha["interval"]:
         verdict = "There is too little evidence to say how far annotators agree"
     elif alpha["interval"][0] <= 0:
         verdict = "Annotators are not shown to agree more than by chance"
