@@ -21,7 +21,7 @@ from annotation.writing import words
 from metrics.planning.order import balanced_order
 
 DATA = Path(os.environ.get("EVALSITE_REFERENCE_DATA", Path(__file__).parents[3] / "shared/data"))
-HUMAN = re.compile(r"(?i)ref(erence)?([-_.]?\w|[-_.]\w+)?|human.*")
+HUMAN = re.compile(r"(?i)(ref|reference|human)([-_.]?\w|[-_.].+)?")
 # A system that was rated on less than this share of the segments would leave too few complete.
 LEAST_COVERED = 0.8
 FEWEST_SEGMENTS = 10
