@@ -17,7 +17,7 @@ from annotation.actions.members import joining
 from annotation.models import Dataset, Member, Participant
 from annotation.models.campaigns import LINK_PATH
 from annotation.protocols.protocol import Protocol
-from annotation.reports.desk.progress import fair_share
+from annotation.reports.desk.progress import share_of
 
 COOKIE_LIFE = timedelta(days=180)
 
@@ -65,7 +65,7 @@ def annotate(request: HttpRequest, name: str) -> HttpResponse:
             "key": annotator.key,
             "answered": annotator.answered,
             "active_seconds": (annotator.seconds_per_item or 0) * annotator.answered,
-            "share": fair_share(campaign) if annotator.quota is None else annotator.quota,
+            "share": share_of(annotator),
         },
         "protocol_version": version.number,
         "lease_seconds": campaign.lease.total_seconds(),

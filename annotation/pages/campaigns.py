@@ -34,8 +34,11 @@ LINES_PER_PAGE = 10
 def home(request: HttpRequest) -> HttpResponse:
     page = paged(request, access.campaigns_for(account(request), Role.RESEARCHER), PAGE_SIZE)
     listed = with_quick_totals(cast(QuerySet[Campaign], page.object_list))
+    own = access.campaigns_for(account(request), Role.ORGANISER)
+    own_ids = set(own.filter(pk__in=[one.pk for one in listed]).values_list("pk", flat=True))
     context = {
         "page": page,
+        "own_ids": own_ids,
         "campaigns": listed,
         "is_behind": any(one.is_behind for one in listed),
         "may_create": access.may_create_campaigns(account(request)),

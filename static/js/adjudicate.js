@@ -6,6 +6,7 @@ import { drawScreen } from "./annotate/screen.js";
 const { task, judgements, final, ...setup } = JSON.parse(byId("setup").textContent);
 const say = (text) => (byId("message").textContent = text);
 let screen = draw(final?.answers);
+screen.focus();
 
 function draw(answers) {
   return drawScreen(byId("screen"), setup, task, { answers, onChange: () => say(""), onSubmit: save });

@@ -46,6 +46,7 @@ def test_an_organiser_excludes_someone_and_adjudicates_the_rest(organiser, site)
     expect(organiser.get_by_text("output 0 of line 2", exact=True)).to_be_visible()
     expect(organiser.get_by_role("columnheader")).to_have_text(["a01", "a03"])
     assert violations(organiser) == []
+    assert organiser.evaluate("document.activeElement.closest('#screen') !== null")
     organiser.get_by_label("Why").press("Enter")
     expect(organiser.get_by_role("status", name="Message")).to_contain_text("Adequacy")
     organiser.get_by_role("button", name="Edit a copy").first.click()

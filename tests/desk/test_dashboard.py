@@ -11,13 +11,23 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation.actions import assessing, tallying
+from annotation.actions.importing import files
 from annotation.actions.members import people
 from annotation.actions.running import excluding, withdrawing
 from annotation.actions.setup import campaigns
+from annotation.formats.records import Hints
 from annotation.models import Campaign, Judgement, KeptTally, Task
 from annotation.pages import totals
+from annotation.reports.desk.progress import share_of
 from annotation.reports.desk.tally import count
-from tests.building import annotators, make_campaign, numbered_texts, signed_in, valid_answers
+from tests.building import (
+    annotators,
+    make_campaign,
+    numbered_texts,
+    signed_in,
+    upload,
+    valid_answers,
+)
 
 pytestmark = pytest.mark.django_db
 API = "/api/v1/campaigns/study"
@@ -210,3 +220,21 @@ def test_a_participant_is_paid_by_id_and_is_not_signed_out(boss):
     browser.get(member.link)
     browser.post("/annotate/study/home/", {"sign-out": ""})
     assert browser.get("/annotate/study/home/").status_code == 200
+
+
+def test_a_draft_with_automatic_scores_alone_is_listed_as_not_judged(admin_client):
+    files.import_new("scored", [upload("m.sys.score", "A\t1\nB\t2\n")], Hints())
+    page = admin_client.get("/").text
+    assert ("nothing has been judged" in page, "/scored/set-up/" in page) == (True, True)
+    ratings = "annotator,item,system,quality\nKim,1,A,3\nKim,1,B,4\n"
+    files.import_new("rated", [upload("ratings.csv", ratings)], Hints())
+    assert admin_client.get("/").text.count("Imported results") == 1
+
+
+def test_an_annotators_share_is_within_their_quota_and_the_work():
+    campaign = make_campaign("da", numbered_texts(4, 3), annotators=1)
+    [annotator] = campaign.annotators
+    shares = []
+    for annotator.quota in (5, 100):
+        shares.append(share_of(annotator))
+    assert shares == [5, 12]

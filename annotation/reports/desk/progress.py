@@ -106,6 +106,7 @@ def with_people(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
         people=counted(invited),
         last_answer_at=Subquery(people.annotate(last=Max("last_answer_at")).values("last")),
         imported=Exists(ImportedFile.objects.filter(has_screens=False, **own)),
+        judged_elsewhere=Exists(Member.objects.filter(imported=True, **own)),
         simulated=Exists(Member.objects.filter(simulated=True, **own)),
     )
 
@@ -132,5 +133,18 @@ def fair_share(campaign: Campaign) -> int:
     )
     people = max(campaign.annotators_at_work.count(), 1)
     pooled = min(work["screens"], math.ceil(work["places"] / people))
-    share = pooled * 100 // (100 - campaign.check_rate)  # hidden checks come on top
+    share = _with_checks(pooled, campaign)
     return share if campaign.quota is None else min(share, campaign.quota)
+
+
+def share_of(annotator: Member) -> int:
+    """How many screens they can expect. A quota may be far more than the campaign has."""
+    campaign = annotator.campaign
+    if annotator.quota is None:
+        return fair_share(campaign)
+    screens = campaign.tasks.filter(**WANTED)[: annotator.quota].count()
+    return min(_with_checks(screens, campaign), annotator.quota)
+
+
+def _with_checks(screens: int, campaign: Campaign) -> int:
+    return screens * 100 // (100 - campaign.check_rate)
