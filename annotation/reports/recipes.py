@@ -16,6 +16,8 @@ from metrics.scores.base import mean_score
 SCALES = 1, 0.01, 100  # tools write a score as a share or as a percentage
 # A file rounds its scores, and a match on fewer digits than in 23.4 could be chance.
 COARSEST_ROUNDING = 0.05
+# Far below what a report prints, such as a byte order mark that another tool scored as text.
+NEGLIGIBLE = 1e-4
 
 
 class StoredScore(NamedTuple):
@@ -84,7 +86,7 @@ def _means(scores: list[StoredScore]) -> dict[str, Recipe]:
         return Recipe(segments, statistics_on, mean_score)
 
     known = [one for one in scores if not np.isnan(one.segments).all()]
-    if all(isclose(one.corpus or 0, np.nanmean(one.segments), rel_tol=1e-4) for one in known):
+    if all(isclose(one.corpus or 0, np.nanmean(one.segments), rel_tol=NEGLIGIBLE) for one in known):
         return {one.system: recipe(one.segments) for one in known}
     return {}
 
@@ -103,7 +105,7 @@ def _reproduced(
             continue
         rounding = min(_rounding(imported.values()), COARSEST_ROUNDING * min(scale, 1))
         if all(
-            isclose(imported[one], scale * ours[one], rel_tol=1e-6, abs_tol=rounding)
+            isclose(imported[one], scale * ours[one], rel_tol=NEGLIGIBLE, abs_tol=rounding)
             for one in both
         ):
             return {one: replace(known[metric][one], scale=scale) for one in both}

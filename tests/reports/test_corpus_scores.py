@@ -64,6 +64,7 @@ def test_an_imported_score_has_an_interval_if_it_is_a_mean(imported):  # noqa: F
     [
         ("BLEU-refA", lambda score: f"{score:.1f}", True),
         ("sacrebleu", lambda score: f"{score / 100:.4f}", True),
+        ("BLEU-refA", lambda score: f"{score + 0.0005:.8f}", True),
         ("BLEU-refA", lambda score: f"{score + 0.01:.3f}", False),
         ("BLEU-refA", lambda score: f"{score / 100:.1f}", False),
         ("other", lambda score: f"{score:.4f}", False),
