@@ -1,6 +1,6 @@
 """How often the 95% intervals of agreement and correlation cover the truth.
 
-python -m benchmarks.agreement_coverage [RUNS]      reads EVALSITE_REFERENCE_DATA
+python -m benchmarks.agreement_coverage [RUNS] [ceilings]      reads EVALSITE_REFERENCE_DATA
 """
 
 import os
@@ -58,5 +58,6 @@ def header(*names: str) -> str:
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(2) as pool:
-        print(header("Figures"), *pool.map(row, EVERY), sep="\n")
+        if "ceilings" not in sys.argv:
+            print(header("Figures"), *pool.map(row, EVERY), sep="\n")
         print(header(*KINDS), *pool.map(ceiling_row, CEILINGS), sep="\n")

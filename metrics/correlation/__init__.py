@@ -1,6 +1,6 @@
 """How well an automatic metric follows people. Higher must mean better on both sides."""
 
-from metrics.correlation.ceiling import segment_ceilings, system_ceilings
+from metrics.correlation.ceiling import preference_ceilings, rating_ceilings, system_ceilings
 from metrics.correlation.ranking import MetricRanking, SegmentContest, rank_by_systems
 from metrics.correlation.segments import (
     JudgedPairs,
@@ -16,9 +16,10 @@ __all__ = [
     "RatedOutputs",
     "SegmentContest",
     "family_bias",
+    "preference_ceilings",
     "preference_soft_accuracy",
     "rank_by_systems",
-    "segment_ceilings",
+    "rating_ceilings",
     "segment_correlations",
     "system_ceilings",
     "system_correlations",

@@ -6,7 +6,8 @@ from scipy.special import expit, ndtr
 from metrics.correlation import (
     JudgedPairs,
     RatedOutputs,
-    segment_ceilings,
+    preference_ceilings,
+    rating_ceilings,
     system_ceilings,
     system_correlations,
 )
@@ -40,14 +41,31 @@ def errors_found(rng, quality):
 
 
 def rated(rng, segments, perfect=False, draw=five_points, people=2, uneven=False):
-    """Two annotators make the halves, and the full scores are the mean of so many `people`."""
+    """The full scores are the mean of so many `people`. If one, every fifth segment has two."""
     segment = np.arange(OUTPUTS * segments) // OUTPUTS
     spread = 0.7 * (rng.exponential(size=segments)[segment] ** 0.5 if uneven else 1)
     quality = 0.7 * rng.normal(size=segments)[segment] + spread * rng.normal(size=len(segment))
     given, expected = draw(rng, quality)
-    if perfect:
-        return RatedOutputs(segment, given[:people].sum(axis=0), expected).estimates()
-    return segment_ceilings(RatedOutputs(segment, *given[:2]), people)
+    rates = np.arange(3)[:, None] < np.maximum(people, 2 * (segment % 5 == 0))
+    return ceilings_or_reached(segment, given, rates, expected if perfect else None)
+
+
+def harsh(rng, segments, perfect=False, whole_segments=True):
+    """Two annotators, 20 points apart, take segments or outputs by lot, and share every fifth."""
+    segment = np.arange(OUTPUTS * segments) // OUTPUTS
+    quality = 7 * rng.normal(size=segments)[segment] + 7 * rng.normal(size=len(segment))
+    given = quality + rng.normal([[70], [50]], 7, (2, len(segment)))
+    lot = rng.integers(2, size=len(segment))[segment if whole_segments else ...]
+    rates = (np.arange(2)[:, None] == lot) | (segment % 5 == 0)
+    return ceilings_or_reached(segment, given, rates, quality if perfect else None)
+
+
+def ceilings_or_reached(segment, given, rates, metric=None):
+    """`given` and `rates` have a row for each annotator and a column for each output."""
+    if metric is not None:
+        return RatedOutputs(segment, given.mean(axis=0, where=rates), metric).estimates()
+    annotator, item = np.nonzero(rates)
+    return rating_ceilings(segment[item], item, annotator, given[rates])
 
 
 def preferred(rng, segments, perfect=False, noise=1.0, tie=0.4):
@@ -58,7 +76,8 @@ def preferred(rng, segments, perfect=False, noise=1.0, tie=0.4):
     if perfect:
         expected = ndtr((gap - tie) / noise) - ndtr((-gap - tie) / noise)
         return JudgedPairs(segment, one, expected).estimates()
-    return segment_ceilings(JudgedPairs(segment, one, other), 1)
+    annotator, pair = np.indices(seen.shape).reshape(2, -1)
+    return preference_ceilings(segment[pair], pair, annotator, np.r_[one, other])
 
 
 def ordered(rng, systems, perfect=False, noise=0.5):
@@ -66,7 +85,7 @@ def ordered(rng, systems, perfect=False, noise=0.5):
     halves = quality + rng.normal(0, noise, (2, systems))
     if perfect:
         return system_correlations(halves.mean(axis=0), quality)
-    return {key: one for key, one in system_ceilings(*halves).items() if "soft" not in key}
+    return {key: one for key, one in system_ceilings([halves]).items() if "soft" not in key}
 
 
 def excess(campaign):
@@ -78,7 +97,9 @@ def excess(campaign):
 
 CEILINGS = {
     "1-5 scale": (varied(rated, 20_000), [30, 200]),
-    "1-5 scale, single ratings": (varied(rated, 20_000, people=1), [30, 200]),
+    "1-5 scale, a fifth rated twice": (varied(rated, 50_000, people=1), [150, 500]),
+    "A harsh annotator, by segment": (varied(harsh, 50_000), [150, 500]),
+    "A harsh annotator, by output": (varied(harsh, 50_000, whole_segments=False), [150, 500]),
     "0-100 scale, uneven segments": (
         varied(rated, 20_000, draw=hundred_points, people=3, uneven=True),
         [30, 200],

@@ -165,9 +165,8 @@ def test_every_figure_has_a_ceiling_or_a_reason(imported):  # noqa: F811
     ceiling, figures = (report["criteria"]["quality"][key] for key in ("ceiling", "correlation"))
     assert ceiling.keys() == figures["comet"].keys()
     assert [key for key, one in ceiling.items() if not one["interval"]] == ["system_soft_accuracy"]
-    r = np.corrcoef(given[::2].mean(axis=0).ravel(), given[1].ravel())[0, 1]
-    gain = (1 / 2 + 1) / 2 * 3  # halves of two people and one, against all three
-    assert ceiling["segment_pearson"]["value"] ** 2 == pytest.approx(r / (r + (1 - r) / gain))
+    cronbach = 3 / 2 * (1 - given.var(axis=(1, 2)).sum() / given.sum(axis=0).var())  # ICC(3, k)
+    assert ceiling["segment_pearson"]["value"] ** 2 == pytest.approx(cronbach)
     tables = {table.key: table for _, table in all_tables(report)}
     for key in ("correlation", "system_correlation", "segment_correlation", "segment_accuracy"):
         assert tables[key].rows[-1].name == "Human ceiling"
@@ -183,7 +182,7 @@ def test_the_accuracy_ceiling_is_the_root_of_agreement_on_pairs(imported):  # no
     assert (ceiling["value"], ceiling["n"]) == (pytest.approx((2 / 3) ** 0.5), 12)
 
 
-def test_preferences_show_their_mean_and_an_accuracy_ceiling(imported):  # noqa: F811
+def test_preferences_show_their_mean(imported):  # noqa: F811
     campaign = make_campaign("pairwise", numbered_texts(4, 2), judgements_per_item=2)
     kim, lee = annotators(campaign)[:2]
     answers = iter([[1, 1]] * 5 + [[1, 2]] * 3)
@@ -191,7 +190,8 @@ def test_preferences_show_their_mean_and_an_accuracy_ceiling(imported):  # noqa:
         annotator.work(lambda task: {"preference": next(answers)})
     report = imported.report("study", ["chrf"])
     criterion = report["criteria"]["preference"]
-    assert criterion["ceiling"]["segment_acc_eq"]["value"] == pytest.approx(0.25**0.5)
+    # Kim ties every pair. Doing so is right 5 times in 8, which is above the root of agreement.
+    assert criterion["ceiling"]["segment_acc_eq"]["value"] is None
     table = next(table for _, table in all_tables(report) if table.main)
     at = [column.key for column in table.columns].index("mean")
     assert [row.cells[at].value for row in table.rows] == [s["mean"] for s in criterion["systems"]]

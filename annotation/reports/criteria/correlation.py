@@ -26,7 +26,8 @@ from metrics.correlation import (
     rank_by_systems,
     system_correlations,
 )
-from metrics.estimate import plain
+from metrics.correlation.coefficients import FEWEST_ROWS
+from metrics.estimate import Estimate, plain
 
 
 def correlation_section(
@@ -52,6 +53,10 @@ def correlation_section(
         name: system_correlations(human[~np.isnan(scores)], scores[~np.isnan(scores)])
         for name, scores in corpus.items()
     }
+    if len(scored) < FEWEST_ROWS <= len(earlier["systems"]):
+        why = f"Too few of the systems have a human score. {earlier['note'] or ''}".strip()
+        unscored = Estimate.undefined(len(scored), why)
+        estimates = {name: dict.fromkeys(one, unscored) for name, one in estimates.items()}
     tagged = observations.campaign.dataset.families
     families = {name: tagged[name] for name in observations.systems if name in tagged}
     section: dict[str, Any] = {"ceiling": {}, "tie_calibration": {}}
@@ -69,7 +74,8 @@ def correlation_section(
             for name, one in contest.metrics.items()
         }
     if corpus:
-        section["ceiling"] = plain(ceilings(question, observations, references, bool(by_document)))
+        found = ceilings(question, observations, earlier["systems"], references, bool(by_document))
+        section["ceiling"] = plain(found)
     rankings["system_pearson"] = rank_by_systems(human, corpus)
     return section | {
         "correlation": {name: plain(one) for name, one in estimates.items()},
