@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
 from annotation.models import Adjudication, Campaign
@@ -67,22 +67,26 @@ def _up_to_date(campaign: Campaign) -> NDArray[Any]:
     """An adjudicator asks again after every item, so only newly answered tasks are read again."""
     judgements, shared = campaign.judgements.all(), Q(assignment__task__wanted__gt=1)
     own = Campaign.objects.values_list("created_at", "recounts", "protocol_version")
-    rules, kept = own.get(pk=campaign.pk), _kept.pop(campaign.pk, None)
-    since = kept.judgements.last_id if kept else 0
-    if (
-        kept
-        and kept.rules == rules
-        and kept.judgements == judgements_stamp(judgements.filter(pk__lte=since))
-    ):
-        changed = list(judgements.filter(pk__gt=since).values_list("assignment__task", flat=True))
+    rules, now = own.get(pk=campaign.pk), judgements_stamp(judgements)
+    kept = _kept.pop(campaign.pk, None)
+    if kept and kept.rules == rules and _only_added_to(judgements, kept.judgements, now):
+        added = judgements.filter(pk__gt=kept.judgements.last_id)
+        changed = list(added.values_list("assignment__task", flat=True))
         fresh = _measured(campaign, shared & Q(assignment__task__pk__among=changed))
         rows = np.append(kept.rows[~np.isin(kept.rows["task"], changed)], fresh)
     else:
         rows = _measured(campaign, shared)
-    _kept[campaign.pk] = _Kept(rules, judgements_stamp(judgements), rows)
+    _kept[campaign.pk] = _Kept(rules, now, rows)
     for oldest in list(_kept)[:-MOST_KEPT]:
         _kept.pop(oldest, None)
     return rows
+
+
+def _only_added_to(judgements: QuerySet[Any], then: JudgementsStamp, now: JudgementsStamp) -> bool:
+    return (
+        judgements.filter(pk=then.last_id, key=then.last_key).exists()
+        and then.total + judgements.filter(pk__gt=then.last_id).count() == now.total
+    )
 
 
 def _measured(campaign: Campaign, only: Q) -> NDArray[Any]:
