@@ -30,7 +30,9 @@ def coverage_cells(campaign: Callable, sizes: list[int]) -> list[str]:
     for size in sizes:
         shares = {key: 100 * one for key, (one, _) in coverage(campaign, size, RUNS).items()}
         covered.append(span(shares.values(), ".1f"))
-        outside += [f"`{key}` at {size}" for key, one in shares.items() if not 93 <= one <= 97]
+        missed = [f"`{key}`" for key, one in shares.items() if not 93 <= one <= 97]
+        named = [f"{len(missed)} figures"] if len(missed) > 2 else missed
+        outside += [f"{name} at {size}" for name in named]
     return [str(len(shares)), *(", ".join(map(str, parts)) for parts in (sizes, covered, outside))]
 
 

@@ -1,9 +1,11 @@
 """How much of the variance of mean ratings is true, if rating = item + harshness + noise."""
 
 import numpy as np
+from scipy.sparse import coo_array, diags_array
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import cg
 
 from metrics.codes import combined, first_rows, sizes_of
-from metrics.ranking.additive import Circumstances
 from metrics.resampling import ROUNDING, Codes, Floats, totals
 
 
@@ -31,9 +33,9 @@ def without_harshness(item: Codes, annotator: Codes, value: Floats) -> Floats:
     if not (shared := sizes_of(item) > 1).any():
         return value
     people = combined(annotator[shared])
-    model = Circumstances(combined(item[shared]), people, np.ones(len(people)))
+    harshness, team = _harshness(combined(item[shared]), people, value[shared])
     value = value.copy()
-    value[shared] -= centred_within(model.team[people], model.harshness(value[shared])[people])
+    value[shared] -= centred_within(team[people], harshness[people])
     return value
 
 
@@ -44,10 +46,23 @@ def centred_within(group: Codes, value: Floats) -> Floats:
 def _noise_and_harshness(item: Codes, annotator: Codes, value: Floats) -> Floats:
     spare = len(item) - (item.max() + 1)
     both = np.sum(centred_within(item, value) ** 2) / spare
-    model = Circumstances(item, annotator, np.ones(len(item)))
-    left = spare - len(model.free)
-    noise = np.sum(model.remove(value) ** 2) / left if left else both
+    harshness, team = _harshness(item, annotator, value)
+    left = spare - (len(team) - (team.max() + 1))
+    residual = centred_within(item, value - harshness[annotator])
+    noise = residual @ residual / left if left else both
     return np.array([noise, both - noise])
+
+
+def _harshness(item: Codes, annotator: Codes, value: Floats) -> tuple[Floats, Codes]:
+    """Each annotator's least-squares offset, and the team within which offsets compare."""
+    work = coo_array((np.ones(len(item)), (annotator, item))).tocsr()
+    overlap = work @ diags_array(1 / np.bincount(item)) @ work.T
+    equations = diags_array(np.bincount(annotator) * 1.0) - overlap
+    sums = totals(annotator, centred_within(item, value))
+    # Factorising takes many seconds where thousands of annotators meet at random.
+    scaling = diags_array(1 / equations.diagonal())
+    offsets, _ = cg(equations, sums, M=scaling, rtol=1e-12, atol=1e-12 * np.linalg.norm(value))
+    return offsets, connected_components(overlap)[1]
 
 
 def _exposure(item: Codes, annotator: Codes, within: Codes) -> Floats:

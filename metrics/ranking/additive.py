@@ -20,20 +20,17 @@ class Circumstances:
         work = coo_array((weight, (annotator, segment))).tocsr()
         overlap = work @ diags_array(1 / self.segment_weight) @ work.T
         # Harshness is known only relative to those who share segments: fix one of each team at 0.
-        team = self.team = connected_components(overlap)[1]
+        team = connected_components(overlap)[1]
         self.free = np.delete(np.arange(len(team)), np.unique(team, return_index=True)[1])
         equations = (diags_array(totals(annotator, weight)) - overlap).tocsc()
         self.solve = splu(equations[self.free][:, self.free], permc_spec="MMD_AT_PLUS_A").solve
 
     def remove(self, column: Floats) -> Floats:
-        harshness = self.harshness(column)[self.annotator]
-        return self._within_segment(column) - self._within_segment(harshness)
-
-    def harshness(self, column: Floats) -> Floats:
-        sums = totals(self.annotator, self.weight * self._within_segment(column))
+        column = self._within_segment(column)
+        sums = totals(self.annotator, self.weight * column)
         harshness = np.zeros(len(sums))
         harshness[self.free] = self.solve(sums[self.free])
-        return harshness
+        return column - self._within_segment(harshness[self.annotator])
 
     def _within_segment(self, column: Floats) -> Floats:
         means = totals(self.segment, self.weight * column) / self.segment_weight
