@@ -162,7 +162,10 @@ def test_wmt23_metric_scores_correlate_as_published(imported, published, referen
     scores = [*folder.glob("human-scores/*"), *folder.glob("metric-scores/*/*")]
     imported("meta", *scores)
     imported("meta", *(reference_data / "wmt23-en-de").glob("*/*"))
-    correlation = imported.report("meta", metrics=["chrf"])["criteria"]["mqm"]["correlation"]
+    report = imported.report("meta", metrics=["chrf"])
+    # One system's official score counts its file's byte order mark.
+    assert report["score_estimates"]["ONLINE-A"]["chrF-refA"]["interval"]
+    correlation = report["criteria"]["mqm"]["correlation"]
     for metric in ("chrf", "chrF-refA"):
         figures = [
             correlation[metric][key]["value"]
