@@ -152,6 +152,10 @@ class JudgementQuerySet(models.QuerySet["Judgement"]):
     def scored(self) -> JudgementQuerySet:
         return self.filter(SCORED)
 
+    def scoring(self, task: models.OuterRef) -> JudgementQuerySet:
+        """For a subquery. Name no campaign: SQLite would read all of it for each task."""
+        return self.scored().filter(assignment__task=task)
+
 
 class Judgement(models.Model):
     """One revision of an annotator's answer. An edit adds a row and supersedes the last."""

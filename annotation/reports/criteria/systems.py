@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from annotation.models import Campaign
+from annotation.models import Campaign, Judgement
 from annotation.protocols.preference import Preference
 from annotation.protocols.question import RatingQuestion
 from annotation.protocols.spans import Spans
@@ -109,5 +109,5 @@ def _note(
 
 
 def _owned_screens_wait(campaign: Campaign) -> bool:
-    answered = campaign.judgements.scored().filter(assignment__task=OuterRef("pk"))
+    answered = Judgement.objects.scoring(OuterRef("pk"))
     return campaign.tasks.filter(~Exists(answered), conflicts__isnull=False, **WANTED).exists()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
-from annotation.models import Adjudication, Campaign, Output, Segment
+from annotation.models import Adjudication, Campaign, Judgement, Output, Segment
 from annotation.models.pipelining import one_ahead
 from annotation.reports.loading import CHUNK, column_chunks, from_judgement
 from annotation.reports.ties import Tie, counted_ties
@@ -83,7 +83,7 @@ def _typed_slots(texts: dict[str, Any]) -> list[list[StoredOutput]]:
 
 def final_batches(campaign: Campaign) -> Iterator[Batch]:
     """The final answers that count, in the shape of judgements that have no annotator."""
-    judged = campaign.judgements.scored().filter(assignment__task=OuterRef("task"))
+    judged = Judgement.objects.scoring(OuterRef("task"))
     finals = Adjudication.objects.filter(Exists(judged), task__campaign=campaign).order_by("pk")
     of_task = ("purpose", "columns", "pairs", "suggestions", "slots")
     paths = {name: f"task__{name}" for name in of_task} | {"comment": "note"}
