@@ -16,6 +16,7 @@ FEWEST_DOCUMENTS = 10  # with fewer, segments are the units
 LEVEL = 0.04
 # Anything smaller, relative to the size of the values, is rounding error.
 ROUNDING = 1e-9
+DECIMALS = 9  # to round to before comparing, for equal means can differ in the last bit
 
 
 def encode(labels: Column) -> Codes:

@@ -14,7 +14,7 @@ from annotation.protocols.question import RatingQuestion
 from annotation.reports.common_ground import CommonGround, Place, common_ground
 from annotation.reports.criteria import analysed
 from annotation.reports.criteria.agreement import overall_alpha, usual_level
-from annotation.reports.criteria.answers import DECIMALS, rated_cells
+from annotation.reports.criteria.answers import rated_cells
 from annotation.reports.criteria.resampled import enough_documents, groups
 from annotation.reports.criteria.systems import systems_section
 from annotation.reports.observations import Observations
@@ -24,6 +24,7 @@ from annotation.reports.snapshot import snapshot
 from metrics.codes import combined, mid_ranks
 from metrics.correlation import JudgedPairs, RatedOutputs, system_correlations
 from metrics.estimate import Estimate, plain
+from metrics.resampling import DECIMALS
 
 Comparison = dict[str, Any]
 STANDING = "score", "interval", "rank", "n"

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from metrics.codes import combined, first_rows, sizes_of
-from metrics.resampling import Codes, Floats, totals
+from metrics.resampling import DECIMALS, Codes, Floats, totals
 
 SPLITS = 3  # all that three annotators allow
-DECIMALS = 9  # equal means can differ in the last bit
 
 
 class Halves(NamedTuple):

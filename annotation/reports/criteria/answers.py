@@ -12,9 +12,7 @@ from annotation.reports.criteria.resampled import enough_documents
 from annotation.reports.observations import Observations
 from annotation.reports.rows import Codes, Comparisons, Floats, Mask, Ratings
 from metrics.codes import combined, first_rows, sizes_of
-
-# Equal sums and means can differ in the last bit, and must still count as equal.
-DECIMALS = 9
+from metrics.resampling import DECIMALS
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,12 @@ import numpy as np
 
 from annotation.errors import InputError
 from annotation.models import Dataset, Output
-from annotation.reports.criteria.answers import DECIMALS
 from annotation.reports.explorer.index import Index, Opinions
 from annotation.reports.explorer.query import Exploration
 from annotation.reports.rows import NONE, Codes, Floats, Mask, codes
 from annotation.reports.segments import Segments, check_known, chosen_annotators
 from metrics.codes import combined, mid_ranks, sizes_of
-from metrics.resampling import totals
+from metrics.resampling import DECIMALS, totals
 
 
 class Selection:
